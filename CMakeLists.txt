@@ -1,0 +1,65 @@
+cmake_minimum_required(VERSION 3.22)
+project(gst-scint VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "GStreamer elements for morphology, extrema and tomographic projection")
+
+option(SCINT_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(SCINT_TESTS "Build the tests, the kernel emulator and the benchmark" OFF)
+option(SCINT_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+pkg_check_modules(GST REQUIRED IMPORTED_TARGET
+                  gstreamer-1.0>=1.20 gstreamer-base-1.0 gstreamer-video-1.0)
+
+add_library(scint-options INTERFACE)
+target_include_directories(scint-options INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(scint-options INTERFACE PkgConfig::GLIB m)
+# Fused multiply-adds are written out where wanted, so that all back ends round alike.
+target_compile_options(scint-options INTERFACE
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+  "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${SCINT_WERROR}>>:-Werror>")
+target_compile_options(scint-options INTERFACE "$<$<COMPILE_LANGUAGE:C>:-iquote${PROJECT_SOURCE_DIR}/core>")
+
+file(GLOB SCINT_HOST_SOURCES CONFIGURE_DEPENDS core/*.c cpu/*.c elements/*.c)
+list(FILTER SCINT_HOST_SOURCES EXCLUDE REGEX "/(plugin|no_cuda)\\.c$")
+file(GLOB_RECURSE SCINT_CUDA_SOURCES CONFIGURE_DEPENDS cuda/*.cu)
+
+add_library(scint-host OBJECT ${SCINT_HOST_SOURCES})
+target_link_libraries(scint-host PUBLIC scint-options PkgConfig::GST OpenMP::OpenMP_C)
+
+# libgstscint-1.0, around one implementation of the CUDA back end.
+function(scint_add_library target directory)
+  add_library(${target} SHARED ${ARGN})
+  target_link_libraries(${target} PRIVATE scint-host PUBLIC scint-options PkgConfig::GST)
+  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,defs)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME gstscint-1.0 SOVERSION 0
+                        LIBRARY_OUTPUT_DIRECTORY ${directory})
+endfunction()
+
+include(cmake/Cuda.cmake)
+if(SCINT_HAVE_CUDA)
+  scint_add_library(scint ${PROJECT_BINARY_DIR}/lib ${SCINT_CUDA_SOURCES})
+else()
+  scint_add_library(scint ${PROJECT_BINARY_DIR}/lib cpu/no_cuda.c)
+endif()
+
+add_library(gstscint MODULE elements/plugin.c)
+target_link_libraries(gstscint PRIVATE scint)
+target_compile_definitions(gstscint PRIVATE SCINT_VERSION="${PROJECT_VERSION}")
+set_target_properties(gstscint PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
+
+add_subdirectory(pipelines)
+if(SCINT_TESTS)
+  enable_language(CXX)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

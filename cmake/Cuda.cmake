@@ -1,0 +1,33 @@
+# Finds nvcc and sets SCINT_HAVE_CUDA.
+set(SCINT_HAVE_CUDA OFF)
+if(SCINT_CUDA)
+  find_program(CMAKE_CUDA_COMPILER NAMES $ENV{CUDACXX} nvcc PATHS /usr/local/cuda/bin)
+endif()
+if(NOT SCINT_CUDA OR NOT CMAKE_CUDA_COMPILER)
+  message(STATUS "Scint: CPU back end only (no nvcc, or SCINT_CUDA is off)")
+  return()
+endif()
+
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
+string(REGEX REPLACE ".*release ([0-9]+\\.[0-9]+).*" "\\1" nvcc_version "${nvcc_banner}")
+if(nvcc_version VERSION_LESS 12.2)
+  message(WARNING "Scint: CPU back end only (nvcc ${nvcc_version} is older than 12.2)")
+  return()
+endif()
+
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  # Orin, Hopper and Thor, and PTX for every other GPU since Ampere.
+  set(CMAKE_CUDA_ARCHITECTURES 80-virtual 87-real 90-real)
+  if(nvcc_version VERSION_GREATER_EQUAL 13.0)
+    list(APPEND CMAKE_CUDA_ARCHITECTURES 110-real)
+  endif()
+endif()
+
+enable_language(CXX CUDA)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+target_compile_options(scint-options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-Wall,-Wextra;-Xptxas=-warn-spills>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${SCINT_WERROR}>>:-Xcompiler=-Werror>")
+set(SCINT_HAVE_CUDA ON)
+message(STATUS "Scint: CUDA ${nvcc_version} for ${CMAKE_CUDA_ARCHITECTURES}")

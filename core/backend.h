@@ -1,0 +1,82 @@
+/* What a back end supplies: memory, ordering, and the loops of each operator. */
+#pragma once
+
+#include "core/image.h"
+#include "core/records.h"
+
+G_BEGIN_DECLS
+
+typedef struct ScintBackend ScintBackend;
+typedef struct ScintQueue ScintQueue;
+typedef struct ScintWorkspace ScintWorkspace;
+typedef struct ScintTransfer ScintTransfer;
+typedef struct ScintRescale ScintRescale;
+typedef struct ScintMeasurement ScintMeasurement;
+typedef struct ScintDrawing ScintDrawing;
+typedef struct ScintFootprint ScintFootprint;
+typedef struct ScintSweep ScintSweep;
+typedef struct ScintScaleSpace ScintScaleSpace;
+typedef struct ScintProjection ScintProjection;
+
+typedef struct {
+  const ScintBackend *backend;
+  int id;
+} ScintDevice;
+
+typedef enum { SCINT_ON_DEVICE, SCINT_ON_HOST } ScintPlace;
+
+/* Entries that take a queue or a workspace record a failure there, and do nothing after one.
+ * What a `prepare` entry returns belongs to the workspace, and is the `state` of its partner. */
+struct ScintBackend {
+  const char *name;
+
+  /* Host memory comes zeroed, and is pinned where that speeds up copies. */
+  void *(*alloc)(ScintQueue *queue, ScintPlace place, size_t bytes);
+  void (*free)(ScintDevice device, ScintPlace place, void *memory);
+  void (*copy)(ScintQueue *queue, void *to, size_t to_pitch, const void *from, size_t from_pitch,
+               size_t row_bytes, size_t rows);
+
+  /* All NULL where the device is the host, and work is over when its call returns. */
+  bool (*probe)(int device_id, GError **error);
+  void *(*stream_new)(ScintQueue *queue);
+  void (*stream_free)(ScintQueue *queue);
+  void (*stream_finish)(ScintQueue *queue);
+  void (*stream_wait)(ScintQueue *queue, void *event);
+  void *(*event_new)(ScintQueue *queue);
+  void (*event_free)(ScintDevice device, void *event);
+  void (*event_record)(ScintQueue *queue, void *event);
+  bool (*event_is_done)(void *event);
+  bool (*event_finish)(void *event, GError **error);
+
+  void (*transfer)(ScintQueue *queue, const ScintTransfer *transfer);
+  void (*rescale)(ScintQueue *queue, const ScintRescale *rescale);
+  void (*measure_range)(ScintQueue *queue, const ScintMeasurement *measurement);
+  void (*draw_keypoints)(ScintQueue *queue, const ScintDrawing *drawing);
+
+  void *(*prepare_sweep)(ScintWorkspace *workspace, const ScintFootprint *footprint,
+                         ScintSample sample);
+  void (*sweep)(ScintQueue *queue, void *state, const ScintSweep *sweep);
+
+  void *(*prepare_keypoints)(ScintWorkspace *workspace, const ScintScaleSpace *space);
+  void (*find_keypoints)(ScintQueue *queue, void *state, const ScintImage *image,
+                         ScintResultsHeader *results);
+
+  void *(*prepare_projection)(ScintWorkspace *workspace, const ScintProjection *projection);
+  void (*project)(ScintQueue *queue, void *state, const ScintImage *image,
+                  const ScintImage *sinogram);
+};
+
+extern const ScintBackend scint_cpu_backend;
+
+/* NULL in a build without CUDA. */
+const ScintBackend *scint_cuda_backend(void);
+
+static inline bool scint_device_is_host(ScintDevice device) {
+  return !device.backend->stream_new;
+}
+
+static inline bool scint_device_equal(ScintDevice a, ScintDevice b) {
+  return a.backend == b.backend && a.id == b.id;
+}
+
+G_END_DECLS

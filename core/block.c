@@ -1,0 +1,192 @@
+#include "core/block_private.h"
+
+ScintBlock *scint_block_new(ScintPool *pool) {
+  ScintBlock *block = g_new0(ScintBlock, 1);
+  block->pool = pool;
+  block->readers = g_ptr_array_new_with_free_func((GDestroyNotify)scint_fence_unref);
+  g_mutex_init(&block->lock);
+  return block;
+}
+
+void scint_block_free(ScintBlock *block) {
+  const ScintPool *pool = block->pool;
+  /* A failure here is the device's, and the element that queued the work has reported it. */
+  scint_fence_finish(block->written, NULL);
+  for (guint i = 0; i < block->readers->len; i++)
+    scint_fence_finish(block->readers->pdata[i], NULL);
+  if (block->host)
+    pool->device.backend->free(pool->device, SCINT_ON_HOST, block->host);
+  if (block->device) {
+    pool->device.backend->free(pool->device, SCINT_ON_DEVICE, block->device);
+    pool->counters->device_bytes -= pool->device_layout.size;
+  }
+  scint_fence_unref(block->written);
+  g_ptr_array_unref(block->readers);
+  g_mutex_clear(&block->lock);
+  g_free(block);
+}
+
+bool scint_block_is_at_rest(ScintBlock *block) {
+  for (guint i = 0; i < block->readers->len; i++)
+    if (!scint_fence_is_done(block->readers->pdata[i]))
+      return false;
+  return scint_fence_is_done(block->written);
+}
+
+ScintDevice scint_block_device(const ScintBlock *block) {
+  return block->pool->device;
+}
+const ScintLayout *scint_block_layout(const ScintBlock *block) {
+  return &block->pool->host_layout;
+}
+
+static uint8_t *host_copy(ScintBlock *block, ScintQueue *queue) {
+  if (!block->host)
+    block->host = queue->device.backend->alloc(queue, SCINT_ON_HOST, block->pool->host_layout.size);
+  return block->host;
+}
+
+static uint8_t *device_copy(ScintBlock *block, ScintQueue *queue) {
+  const ScintPool *pool = block->pool;
+  if (scint_device_is_host(pool->device))
+    return host_copy(block, queue);
+  if (!block->device) {
+    block->device = pool->device.backend->alloc(queue, SCINT_ON_DEVICE, pool->device_layout.size);
+    if (block->device)
+      pool->counters->device_bytes += pool->device_layout.size;
+  }
+  return block->device;
+}
+
+static void copy_planes(ScintQueue *queue, uint8_t *to, const ScintLayout *to_layout,
+                        const uint8_t *from, const ScintLayout *from_layout) {
+  for (size_t i = 0; i < to_layout->n_planes && !queue->error; i++) {
+    const ScintPlane *a = &to_layout->planes[i], *b = &from_layout->planes[i];
+    queue->device.backend->copy(queue, to + a->offset, a->stride, from + b->offset, b->stride,
+                                a->row_bytes, a->rows);
+  }
+}
+
+static void download_bytes(ScintBlock *block, size_t start, size_t end) {
+  ScintQueue *queue = block->pool->download_queue;
+  const size_t bytes = end - start;
+  queue->device.backend->copy(queue, block->host + start, bytes, block->device + start, bytes,
+                              bytes, 1);
+  scint_queue_finish(queue);
+}
+
+/* Only the header knows how much of the block is in use. Fetching a little more than last time
+ * nearly always makes one round trip enough. */
+static void download_results(ScintBlock *block) {
+  ScintPool *pool = block->pool;
+  const size_t usual = pool->usual_results_size;
+  const size_t guess = MIN(usual + usual / 4 + sizeof(ScintResultsHeader), pool->host_layout.size);
+  download_bytes(block, 0, guess);
+  if (pool->download_queue->error)
+    return;
+  const ScintResultsHeader *header = (const ScintResultsHeader *)block->host;
+  pool->usual_results_size = sizeof *header + (size_t)header->count * header->record_size;
+  if (pool->usual_results_size > guess)
+    download_bytes(block, guess, pool->usual_results_size);
+}
+
+static bool refresh_host_copy(ScintBlock *block, GError **error) {
+  ScintPool *pool = block->pool;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->download_lock);
+  ScintQueue *queue = pool->download_queue;
+  if (host_copy(block, queue) && block->device && block->device_is_current) {
+    scint_queue_wait(queue, block->written);
+    if (pool->content == SCINT_HOLDS_RESULTS) {
+      download_results(block);
+    } else {
+      copy_planes(queue, block->host, &pool->host_layout, block->device, &pool->device_layout);
+      scint_queue_finish(queue);
+      pool->counters->downloads++;
+    }
+  }
+  block->host_is_current = scint_queue_check(queue, error);
+  return block->host_is_current;
+}
+
+uint8_t *scint_block_map(ScintBlock *block, bool write, GError **error) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  if (!block->host_is_current && !refresh_host_copy(block, error))
+    return NULL;
+  if (write) {
+    /* An upload may still be reading the host copy. */
+    if (!scint_fence_finish(block->written, error))
+      return NULL;
+    block->device_is_current = false;
+  }
+  return block->host;
+}
+
+static uint8_t *claim_device_copy(ScintBlock *block, ScintQueue *queue) {
+  /* Every reader has itself waited for the writer. */
+  if (block->readers->len == 0)
+    scint_queue_wait(queue, block->written);
+  for (guint i = 0; i < block->readers->len; i++)
+    scint_queue_wait(queue, block->readers->pdata[i]);
+  return device_copy(block, queue);
+}
+
+static void mark_written(ScintBlock *block, ScintFence *fence) {
+  scint_fence_unref(block->written);
+  block->written = scint_fence_ref(fence);
+  g_ptr_array_set_size(block->readers, 0);
+  block->device_is_current = true;
+}
+
+bool scint_block_upload(ScintBlock *block, ScintQueue *queue, ScintCounters *counters,
+                        GError **error) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  const ScintPool *pool = block->pool;
+  if (block->device_is_current)
+    return true;
+  uint8_t *host = host_copy(block, queue);
+  if (scint_device_is_host(pool->device))
+    return scint_queue_check(queue, error);
+
+  copy_planes(queue, claim_device_copy(block, queue), &pool->device_layout, host,
+              &pool->host_layout);
+  ScintFence *fence = scint_queue_fence(queue);
+  const bool started = scint_queue_check(queue, error);
+  if (started) {
+    mark_written(block, fence);
+    counters->uploads += pool->content == SCINT_HOLDS_FRAMES;
+  }
+  scint_fence_unref(fence);
+  return started;
+}
+
+ScintPlanes scint_block_begin_read(ScintBlock *block, ScintQueue *queue) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  scint_queue_wait(queue, block->written);
+  return scint_layout_planes(&block->pool->device_layout, device_copy(block, queue));
+}
+
+void scint_block_end_read(ScintBlock *block, ScintFence *fence) {
+  if (!fence)
+    return;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  /* A frame that is pushed again and again meets ever new queues; forget those long passed. */
+  const bool crowded = block->readers->len > 16;
+  for (guint i = block->readers->len; i-- > 0;) {
+    ScintFence *earlier = block->readers->pdata[i];
+    if (scint_fences_share_queue(earlier, fence) || (crowded && scint_fence_is_done(earlier)))
+      g_ptr_array_remove_index_fast(block->readers, i);
+  }
+  g_ptr_array_add(block->readers, scint_fence_ref(fence));
+}
+
+ScintPlanes scint_block_begin_write(ScintBlock *block, ScintQueue *queue) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  uint8_t *memory = claim_device_copy(block, queue);
+  return memory ? scint_layout_planes(&block->pool->device_layout, memory) : (ScintPlanes){0};
+}
+
+void scint_block_end_write(ScintBlock *block, ScintFence *fence) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  mark_written(block, fence);
+  block->host_is_current = scint_device_is_host(block->pool->device);
+}

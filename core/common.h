@@ -1,0 +1,67 @@
+/* What every layer shares: errors, and the means to write point maths once for C and CUDA. */
+#pragma once
+
+#include <glib.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define SCINT_INLINE static __host__ __device__ __forceinline__
+#else
+#define SCINT_INLINE static inline __attribute__((always_inline))
+#endif
+
+/* The value of a numeric setting that the user has left to us. */
+#define SCINT_UNSET (-INFINITY)
+
+G_BEGIN_DECLS
+
+#define SCINT_ERROR (scint_error_quark())
+GQuark scint_error_quark(void);
+
+typedef enum {
+  SCINT_ERROR_SETTINGS,
+  SCINT_ERROR_FORMAT,
+  SCINT_ERROR_FILE,
+  SCINT_ERROR_MEMORY,
+  SCINT_ERROR_DEVICE,
+} ScintErrorCode;
+
+/* Sets *error and is false. A message names the cause, then the mend. */
+#define SCINT_FAIL(error, code, ...)                                                               \
+  (g_set_error(error, SCINT_ERROR, SCINT_ERROR_##code, __VA_ARGS__), false)
+
+SCINT_INLINE bool scint_is_set(double setting) {
+  return setting != SCINT_UNSET;
+}
+SCINT_INLINE int scint_min(int a, int b) {
+  return a < b ? a : b;
+}
+SCINT_INLINE int scint_max(int a, int b) {
+  return a > b ? a : b;
+}
+SCINT_INLINE int scint_clamp(int v, int low, int high) {
+  return scint_min(scint_max(v, low), high);
+}
+SCINT_INLINE int scint_div_up(int a, int b) {
+  return (a + b - 1) / b;
+}
+SCINT_INLINE size_t scint_round_up(size_t a, size_t b) {
+  return (a + b - 1) / b * b;
+}
+
+SCINT_INLINE uint32_t scint_float_bits(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+SCINT_INLINE float scint_bits_float(uint32_t bits) {
+  float value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+G_END_DECLS

@@ -1,0 +1,110 @@
+#include "core/lanes.h"
+
+#define MAX_LANES 3
+
+/* Work that needs more scratch memory than this fills the GPU without overlap. */
+#define SCRATCH_BUDGET ((size_t)256 << 20)
+
+typedef struct {
+  ScintWorkspace *workspace;
+  void *state;
+  ScintFence *last, *before_last;
+} Lane;
+
+struct ScintLanes {
+  const ScintOperator *op;
+  ScintPlan *plan;
+  ScintDevice device;
+  ScintCounters *counters;
+  Lane lanes[MAX_LANES];
+  int count, limit, current;
+  uint64_t index;
+};
+
+static size_t device_bytes(const Lane *lane) {
+  return scint_device_is_host(lane->workspace->queue->device) ? 0 : lane->workspace->device_bytes;
+}
+
+static bool add_lane(ScintLanes *lanes, GError **error) {
+  Lane lane = {.workspace = scint_workspace_new(lanes->device)};
+  lane.state = lanes->op->prepare(lanes->plan, lane.workspace);
+  if (!scint_queue_check(lane.workspace->queue, error)) {
+    scint_workspace_free(lane.workspace);
+    return false;
+  }
+  lanes->counters->device_bytes += device_bytes(&lane);
+  lanes->current = lanes->count++;
+  lanes->lanes[lanes->current] = lane;
+  return true;
+}
+
+ScintLanes *scint_lanes_new(const ScintOperator *op, const void *settings, const ScintFormat *in,
+                            const ScintFormat *out, ScintDevice device, ScintCounters *counters,
+                            GError **error) {
+  ScintLanes *lanes = g_new0(ScintLanes, 1);
+  lanes->op = op;
+  lanes->device = device;
+  lanes->counters = counters;
+  lanes->plan = g_malloc0(op->plan_size);
+  lanes->plan->in = *in;
+  lanes->plan->out = *out;
+  if (!op->plan(lanes->plan, settings, error) || !add_lane(lanes, error)) {
+    scint_lanes_free(lanes);
+    return NULL;
+  }
+  const size_t affordable = SCRATCH_BUDGET / MAX(device_bytes(&lanes->lanes[0]), 1);
+  lanes->limit = lanes->plan->sequential ? 1 : (int)CLAMP(affordable, 1, MAX_LANES);
+  return lanes;
+}
+
+void scint_lanes_free(ScintLanes *lanes) {
+  for (int i = 0; i < lanes->count; i++) {
+    Lane *lane = &lanes->lanes[i];
+    lanes->counters->device_bytes -= device_bytes(lane);
+    scint_workspace_free(lane->workspace);
+    scint_fence_unref(lane->last);
+    scint_fence_unref(lane->before_last);
+  }
+  if (lanes->op->clear_plan)
+    lanes->op->clear_plan(lanes->plan);
+  g_free(lanes->plan);
+  g_free(lanes);
+}
+
+const ScintPlan *scint_lanes_plan(const ScintLanes *lanes) {
+  return lanes->plan;
+}
+
+ScintQueue *scint_lanes_next(ScintLanes *lanes, GError **error) {
+  lanes->current = (lanes->current + 1) % lanes->count;
+  /* A live feed that the device keeps up with never pays for a second lane. */
+  const bool wants_lane =
+      lanes->count < lanes->limit && !scint_fence_is_done(lanes->lanes[lanes->current].last);
+  if (wants_lane && !add_lane(lanes, error))
+    return NULL;
+  const Lane *lane = &lanes->lanes[lanes->current];
+  return scint_fence_finish(lane->before_last, error) ? lane->workspace->queue : NULL;
+}
+
+bool scint_lanes_run(ScintLanes *lanes, ScintJob *job, ScintFence **fence, GError **error) {
+  Lane *lane = &lanes->lanes[lanes->current];
+  ScintQueue *queue = lane->workspace->queue;
+  job->index = lanes->index++;
+  if (!queue->error)
+    lanes->op->run(lane->state, queue, job);
+  scint_fence_unref(lane->before_last);
+  lane->before_last = lane->last;
+  *fence = lane->last = scint_queue_fence(queue);
+  return scint_queue_check(queue, error);
+}
+
+void scint_lanes_restart(ScintLanes *lanes) {
+  lanes->index = 0;
+}
+
+bool scint_lanes_finish(ScintLanes *lanes, GError **error) {
+  for (int i = 0; i < lanes->count; i++)
+    if (!scint_fence_finish(lanes->lanes[i].last, error))
+      return false;
+  return true;
+}

@@ -1,0 +1,140 @@
+#include "core/numbers.h"
+
+#include <glib/gstdio.h>
+
+#define MAX_FILE_BYTES (64 << 20)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* Quotes come from spreadsheets, and brackets from printed arrays. */
+#define BLANKS " \t\"'[]"
+#define SEPARATORS BLANKS ",;"
+
+typedef struct {
+  GArray *numbers;
+  int rows;         /* lines that held numbers */
+  int crowded_line; /* the first of them with more than one */
+  bool ambiguous;   /* it has just two, joined by what may be a decimal comma */
+} Reader;
+
+static bool is_heading(const char *line) {
+  char *end = NULL;
+  g_ascii_strtod(line, &end);
+  if (end > line && (!g_ascii_isalpha(*line) || strchr(SEPARATORS, *end)))
+    return false;
+  for (const char *at = line; *at && !g_ascii_isdigit(*at); at = g_utf8_next_char(at))
+    if (g_unichar_isalpha(g_utf8_get_char(at)))
+      return true;
+  return false;
+}
+
+static bool read_number(Reader *reader, const char *at, size_t length, GError **error) {
+  char *end = NULL;
+  const double value = g_ascii_strtod(at, &end);
+  if (end != at + length || !isfinite(value)) {
+    g_autofree char *word = g_utf8_make_valid(at, (gssize)MIN(length, 40));
+    return SCINT_FAIL(error, SETTINGS,
+                      "'%s' is not a finite number. Write plain numbers, such as -12.5 or 1e-3.",
+                      word);
+  }
+  if (reader->numbers->len == SCINT_MAX_LIST)
+    return SCINT_FAIL(error, SETTINGS, "The list has more than %d numbers. Shorten it.",
+                      SCINT_MAX_LIST);
+  g_array_append_val(reader->numbers, value);
+  return true;
+}
+
+static bool read_line(Reader *reader, const char *line, int line_number, GError **error) {
+  int count = 0, bare_commas = 0, gaps_without_comma = 0;
+  for (const char *at = line; *at; count++) {
+    const size_t length = strcspn(at, SEPARATORS);
+    if (!read_number(reader, at, length, error))
+      return false;
+    const char *gap = at + length;
+    at = gap + strspn(gap, SEPARATORS);
+    if (!*at)
+      continue;
+    int commas = 0, semicolons = 0;
+    for (const char *c = gap; c < at; c++) {
+      commas += *c == ',';
+      semicolons += *c == ';';
+    }
+    if (commas + semicolons > 1)
+      return SCINT_FAIL(error, SETTINGS, "A value is missing after number %d. Fill it in.",
+                        count + 1);
+    bare_commas += commas && at == gap + 1 && g_ascii_isdigit(*at);
+    gaps_without_comma += !commas;
+  }
+  if (bare_commas && gaps_without_comma)
+    return SCINT_FAIL(error, SETTINGS,
+                      "A comma here may be a decimal comma. Write decimals with a point, and use "
+                      "one kind of separator.");
+  reader->rows++;
+  if (count > 1 && !reader->crowded_line) {
+    reader->crowded_line = line_number;
+    reader->ambiguous = count == 2 && bare_commas;
+  }
+  return true;
+}
+
+static bool read_text(Reader *reader, const char *bytes, gssize length, bool is_file,
+                      GError **error) {
+  g_autofree char *text = g_utf8_make_valid(bytes, length);
+  char *next = text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+  for (int line_number = 1; *next; line_number++) {
+    char *line = next + strspn(next, SEPARATORS);
+    next = line + strcspn(line, "\r\n");
+    next += next[0] == '\r' && next[1] == '\n' ? 2 : *next != '\0';
+    line[strcspn(line, "#\r\n")] = '\0';
+    if (!*line || (is_file && reader->rows == 0 && is_heading(line)))
+      continue;
+    if (!read_line(reader, line, line_number, error)) {
+      if (is_file)
+        g_prefix_error(error, "line %d: ", line_number);
+      return false;
+    }
+  }
+  if (reader->rows == 0)
+    return SCINT_FAIL(error, SETTINGS, "There are no numbers. Give at least one, as UTF-8 text.");
+  if (is_file && reader->crowded_line && (reader->rows > 1 || reader->ambiguous))
+    return SCINT_FAIL(error, SETTINGS,
+                      "line %d: There are several columns, or a decimal comma. Put one number on "
+                      "each line, with a decimal point.",
+                      reader->crowded_line);
+  return true;
+}
+
+static bool read_file(Reader *reader, const char *location, GError **error) {
+  GStatBuf status;
+  if (g_stat(location, &status) == 0 &&
+      (!S_ISREG(status.st_mode) || status.st_size > MAX_FILE_BYTES))
+    return SCINT_FAIL(error, FILE, "This is not a file of at most %d MiB. Check the path.",
+                      MAX_FILE_BYTES >> 20);
+  g_autofree char *bytes = NULL;
+  g_autoptr(GError) cause = NULL;
+  gsize length = 0;
+  if (!g_file_get_contents(location, &bytes, &length, &cause))
+    return SCINT_FAIL(error, FILE, "%s. Check the path.", cause->message);
+  if (memchr(bytes, 0, length))
+    return SCINT_FAIL(error, FILE, "The file is binary or UTF-16. Save it as UTF-8 text.");
+  return read_text(reader, bytes, (gssize)length, true, error);
+}
+
+GArray *scint_numbers_read(const char *name, const char *text, const char *location,
+                           GError **error) {
+  g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(double));
+  Reader reader = {.numbers = numbers};
+  if (text && location) {
+    (void)SCINT_FAIL(error, SETTINGS, "Both %s and %s-location are set. Keep one.", name, name);
+    return NULL;
+  }
+  if (text && !read_text(&reader, text, -1, false, error)) {
+    g_prefix_error(error, "%s: ", name);
+    return NULL;
+  }
+  if (location && !read_file(&reader, location, error)) {
+    g_autofree char *shown = g_filename_display_name(location);
+    g_prefix_error(error, "%s-location %s: ", name, shown);
+    return NULL;
+  }
+  return g_steal_pointer(&numbers);
+}

@@ -1,0 +1,42 @@
+/* The contract between an element and the work that it does. */
+#pragma once
+
+#include "core/picture.h"
+#include "core/workspace.h"
+
+G_BEGIN_DECLS
+
+/* The first member of each operator's own plan. A plan is read-only once made. */
+typedef struct {
+  ScintFormat in, out;
+  bool passes_frame;   /* the input goes downstream, and there is no output picture */
+  bool sequential;     /* a frame depends on the one before, so they cannot overlap */
+  size_t results_size; /* bytes, header included; 0 for no results */
+} ScintPlan;
+
+/* One frame's work. All pointers are into the device's memory. */
+typedef struct {
+  ScintPicture in, out;
+  ScintResultsHeader *results;
+  const ScintResultsHeader *keypoints; /* from upstream, if the element asks and there are any */
+  size_t keypoints_size;
+  uint64_t index; /* frames since the last start, flush or new plan */
+} ScintJob;
+
+typedef struct {
+  size_t plan_size;
+
+  /* Validates the settings and makes every decision. The plan comes zeroed but for its formats, of
+   * which it may change the output's size. */
+  bool (*plan)(ScintPlan *plan, const void *settings, GError **error);
+
+  /* Optional; also called after a failed `plan`. */
+  void (*clear_plan)(ScintPlan *plan);
+
+  /* Allocates all that `run` needs. There is one state for each frame that may be in flight. */
+  void *(*prepare)(const ScintPlan *plan, ScintWorkspace *workspace);
+
+  void (*run)(void *state, ScintQueue *queue, const ScintJob *job);
+} ScintOperator;
+
+G_END_DECLS

@@ -1,0 +1,174 @@
+/* Point maths that moves pixels between formats. */
+#pragma once
+
+#include "core/picture.h"
+#include "core/records.h"
+
+typedef struct {
+  uint8_t red, green, blue, alpha;
+} ScintColour;
+
+typedef enum {
+  SCINT_TRANSFER_COMPONENT, /* one component to another of the same depth, value kept */
+  SCINT_TRANSFER_LUMA,      /* RGB to 8-bit grey, with BT.601 weights */
+  SCINT_TRANSFER_COLOUR,    /* 8-bit grey or any colour format to any colour format */
+} ScintTransferKind;
+
+typedef struct ScintTransfer {
+  ScintTransferKind kind;
+  ScintPicture from, to;
+  int from_component, to_component;
+  const ScintColour *palette; /* optional: 256 colours for grey input */
+} ScintTransfer;
+
+/* Grey to grey. With a range, its low..high becomes the whole of the integer output's range. */
+typedef struct ScintRescale {
+  ScintImage from, to;
+  const ScintResultsHeader *range;
+} ScintRescale;
+
+SCINT_INLINE uint8_t *scint_component_address(const ScintPicture *picture, int component, int x,
+                                              int y) {
+  const ScintComponent *c = &picture->format.components[component];
+  return picture->planes.data[c->plane] + (y >> c->y_shift) * picture->planes.pitch[c->plane] +
+         ((x >> c->x_shift) * c->step + c->offset);
+}
+
+SCINT_INLINE int scint_swap_if(bool swap, int value) {
+  return swap ? (value >> 8 | value << 8) & 0xffff : value;
+}
+
+SCINT_INLINE int scint_load_component(const ScintPicture *picture, int component, int x, int y) {
+  const uint8_t *at = scint_component_address(picture, component, x, y);
+  return picture->format.sample == SCINT_U8
+             ? *at
+             : scint_swap_if(picture->format.big_endian, *(const uint16_t *)at);
+}
+
+SCINT_INLINE void scint_store_component(const ScintPicture *picture, int component, int x, int y,
+                                        int value) {
+  uint8_t *at = scint_component_address(picture, component, x, y);
+  if (picture->format.sample == SCINT_U8)
+    *at = (uint8_t)value;
+  else
+    *(uint16_t *)at = (uint16_t)scint_swap_if(picture->format.big_endian, value);
+}
+
+/* Rounds into 0..top. NaN becomes 0. */
+SCINT_INLINE int scint_saturate(float value, float top) {
+  return (int)((value > 0 ? (value < top ? value : top) : 0) + 0.5f);
+}
+
+typedef struct {
+  float low, gain, top;
+} ScintWindowing;
+
+/* Without a range, values are kept. An empty range turns everything above it white. */
+SCINT_INLINE ScintWindowing scint_windowing(const ScintRescale *rescale) {
+  const ScintResultsHeader *range = rescale->range;
+  ScintWindowing windowing = {0, 1, (float)scint_integer_max(rescale->to.sample)};
+  if (range) {
+    windowing.low = range->low;
+    windowing.gain =
+        range->high > range->low ? windowing.top / (range->high - range->low) : INFINITY;
+  }
+  return windowing;
+}
+
+SCINT_INLINE int scint_window_sample(const ScintWindowing *windowing, float value) {
+  return scint_saturate((value - windowing->low) * windowing->gain, windowing->top);
+}
+
+SCINT_INLINE ScintColour scint_colour_from_yuv(const ScintFormat *format, const int yuv[3]) {
+  const float chroma_gain = format->full_range ? 2 : 2 * 255.f / 224;
+  const float kr = format->red_weight, kb = format->blue_weight;
+  const float luma = format->full_range ? (float)yuv[0] : (float)(yuv[0] - 16) * (255.f / 219);
+  const float blue = luma + (float)(yuv[1] - 128) * chroma_gain * (1 - kb);
+  const float red = luma + (float)(yuv[2] - 128) * chroma_gain * (1 - kr);
+  const float green = (luma - kr * red - kb * blue) / (1 - kr - kb);
+  const ScintColour colour = {(uint8_t)scint_saturate(red, 255),
+                              (uint8_t)scint_saturate(green, 255),
+                              (uint8_t)scint_saturate(blue, 255), 255};
+  return colour;
+}
+
+/* The 8-bit components of a colour in a colour format. */
+SCINT_INLINE void scint_colour_components(const ScintFormat *format, ScintColour colour,
+                                          int components[4]) {
+  components[3] = colour.alpha;
+  if (format->model == SCINT_RGB) {
+    components[0] = colour.red;
+    components[1] = colour.green;
+    components[2] = colour.blue;
+    return;
+  }
+  const float chroma_gain = format->full_range ? 0.5f : 0.5f * 224 / 255;
+  const float kr = format->red_weight, kb = format->blue_weight;
+  const float red = colour.red, green = colour.green, blue = colour.blue;
+  const float luma = kr * red + (1 - kr - kb) * green + kb * blue;
+  components[0] = scint_saturate(format->full_range ? luma : 16 + luma * (219.f / 255), 255);
+  components[1] = scint_saturate(128 + (blue - luma) * chroma_gain / (1 - kb), 255);
+  components[2] = scint_saturate(128 + (red - luma) * chroma_gain / (1 - kr), 255);
+}
+
+/* A source pixel as 8-bit components of the destination's model. */
+SCINT_INLINE void scint_transfer_components(const ScintTransfer *transfer, int x, int y,
+                                            int components[4]) {
+  const ScintFormat *from = &transfer->from.format, *to = &transfer->to.format;
+  for (int c = 0; c < 3; c++)
+    components[c] =
+        scint_load_component(&transfer->from, from->model == SCINT_GREY ? 0 : c, x, y) >>
+        from->excess_bits;
+  components[3] = from->has_alpha ? scint_load_component(&transfer->from, 3, x, y) : 255;
+  if (from->model == to->model && from->red_weight == to->red_weight &&
+      from->full_range == to->full_range)
+    return;
+  ScintColour colour = {(uint8_t)components[0], (uint8_t)components[1], (uint8_t)components[2],
+                        (uint8_t)components[3]};
+  if (from->model == SCINT_YUV)
+    colour = scint_colour_from_yuv(from, components);
+  else if (transfer->palette)
+    colour = transfer->palette[components[0]];
+  scint_colour_components(to, colour, components);
+}
+
+/* The first pixel of each chroma cell writes the cell's mean chroma. */
+SCINT_INLINE void scint_transfer_colour(const ScintTransfer *transfer, int x, int y) {
+  const ScintFormat *to = &transfer->to.format;
+  const int x_shift = to->components[1].x_shift, y_shift = to->components[1].y_shift;
+  int own[4];
+  scint_transfer_components(transfer, x, y, own);
+  scint_store_component(&transfer->to, 0, x, y, own[0] << to->excess_bits);
+  if (to->n_components == 4)
+    scint_store_component(&transfer->to, 3, x, y, own[3]);
+  if ((x & x_shift) || (y & y_shift))
+    return;
+  const int shift = x_shift + y_shift;
+  for (int i = 1; i < 1 << shift; i++) {
+    int other[4];
+    scint_transfer_components(transfer, scint_min(x + (i & x_shift), to->width - 1),
+                              scint_min(y + (i >> x_shift), to->height - 1), other);
+    own[1] += other[1];
+    own[2] += other[2];
+  }
+  for (int c = 1; c < 3; c++)
+    scint_store_component(&transfer->to, c, x, y,
+                          (own[c] + (1 << shift) / 2) >> shift << to->excess_bits);
+}
+
+/* `kind` is passed apart so that a caller's loop can be specialised for it. */
+SCINT_INLINE void scint_transfer_pixel(const ScintTransfer *transfer, ScintTransferKind kind, int x,
+                                       int y) {
+  const ScintPicture *from = &transfer->from;
+  if (kind == SCINT_TRANSFER_COLOUR) {
+    scint_transfer_colour(transfer, x, y);
+  } else if (kind == SCINT_TRANSFER_LUMA) {
+    const int sum = 299 * *scint_component_address(from, 0, x, y) +
+                    587 * *scint_component_address(from, 1, x, y) +
+                    114 * *scint_component_address(from, 2, x, y);
+    *scint_component_address(&transfer->to, 0, x, y) = (uint8_t)((sum + 500) / 1000);
+  } else {
+    scint_store_component(&transfer->to, transfer->to_component, x, y,
+                          scint_load_component(from, transfer->from_component, x, y));
+  }
+}

@@ -1,0 +1,93 @@
+#include "core/block_private.h"
+
+/* A block that the GPU still uses is handed out again only when this many lie idle. Its next writer
+ * then waits on the GPU, and the blocks in between keep neighbouring frames overlapping. */
+#define BUSY_BLOCKS 5
+
+/* However large the frames, a pool holds enough for an element and a queue behind it. */
+#define MIN_BLOCKS 8
+
+static ScintLayout pitched(const ScintLayout *host) {
+  ScintLayout layout = {.n_planes = host->n_planes};
+  for (size_t i = 0; i < host->n_planes; i++) {
+    ScintPlane *plane = &layout.planes[i];
+    *plane = host->planes[i];
+    plane->offset = layout.size;
+    plane->stride = scint_pitch_for(plane->row_bytes);
+    layout.size += plane->stride * plane->rows;
+  }
+  return layout;
+}
+
+ScintPool *scint_pool_new(ScintDevice device, const ScintLayout *layout, ScintContent content,
+                          size_t max_bytes, ScintCounters *counters) {
+  ScintPool *pool = g_new0(ScintPool, 1);
+  pool->device = device;
+  pool->host_layout = *layout;
+  pool->device_layout = scint_device_is_host(device) ? *layout : pitched(layout);
+  pool->content = content;
+  pool->counters = g_atomic_rc_box_acquire(counters);
+  pool->max_blocks = MAX(max_bytes / pool->device_layout.size, MIN_BLOCKS);
+  pool->download_queue = scint_queue_new(device);
+  g_mutex_init(&pool->lock);
+  g_mutex_init(&pool->download_lock);
+  return pool;
+}
+
+void scint_pool_retire(ScintPool *pool) {
+  g_mutex_lock(&pool->lock);
+  GQueue idle = pool->idle;
+  g_queue_init(&pool->idle);
+  pool->n_blocks -= idle.length;
+  pool->retired = true;
+  g_mutex_unlock(&pool->lock);
+  g_queue_clear_full(&idle, (GDestroyNotify)scint_block_free);
+}
+
+void scint_pool_free(ScintPool *pool) {
+  scint_pool_retire(pool);
+  scint_queue_free(pool->download_queue);
+  g_atomic_rc_box_release(pool->counters);
+  g_mutex_clear(&pool->lock);
+  g_mutex_clear(&pool->download_lock);
+  g_free(pool);
+}
+
+const ScintLayout *scint_pool_layout(const ScintPool *pool) {
+  return &pool->host_layout;
+}
+
+ScintBlock *scint_pool_take(ScintPool *pool, GError **error) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+  const bool full = pool->n_blocks >= pool->max_blocks;
+  ScintBlock *block = g_queue_peek_head(&pool->idle);
+  if (block && (full || pool->idle.length >= BUSY_BLOCKS || scint_block_is_at_rest(block))) {
+    g_queue_pop_head(&pool->idle);
+    block->host_is_current = block->device_is_current = false;
+  } else if (!full) {
+    block = scint_block_new(pool);
+    pool->n_blocks++;
+  } else {
+    (void)SCINT_FAIL(
+        error, MEMORY,
+        "Downstream still holds %zu %s (%zu MiB), which is the limit. Take the buffers "
+        "from the sink, shorten the queue, or raise max-pool-bytes.",
+        pool->n_blocks, pool->content == SCINT_HOLDS_FRAMES ? "frames" : "results",
+        pool->n_blocks * pool->device_layout.size >> 20);
+    return NULL;
+  }
+  return block;
+}
+
+void scint_block_release(ScintBlock *block) {
+  ScintPool *pool = block->pool;
+  g_mutex_lock(&pool->lock);
+  const bool retired = pool->retired;
+  if (retired)
+    pool->n_blocks--;
+  else
+    g_queue_push_tail(&pool->idle, block);
+  g_mutex_unlock(&pool->lock);
+  if (retired)
+    scint_block_free(block);
+}

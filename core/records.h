@@ -1,0 +1,23 @@
+/* The packed layout of results, in the host's byte order. Part of the public interface. */
+#pragma once
+
+#include <stdint.h>
+
+/* Starts every results buffer. `count` records follow; the bytes after them mean nothing. */
+typedef struct {
+  uint32_t count;         /* records kept */
+  uint32_t found;         /* how many there were before the limit */
+  uint32_t record_size;   /* bytes from one record to the next */
+  uint32_t width, height; /* of the frame that was measured */
+  float low, high;        /* the range of sample values that was used */
+  uint32_t reserved;
+} ScintResultsHeader;
+
+typedef struct {
+  float x, y;     /* pixels of the measured frame; pixel centres are at integers */
+  float size;     /* diameter: twice the Gaussian scale */
+  float angle;    /* -1: not measured */
+  float response; /* the difference of Gaussians, as a share of high - low */
+  int32_t octave; /* -1 is the doubled frame */
+  int32_t layer;
+} ScintKeypoint;

@@ -1,0 +1,100 @@
+/* Searches the pyramid for keypoints, and puts them in order. */
+#include "cpu/pyramid.h"
+
+#define BAND_ROWS 16
+
+typedef struct {
+  const ScintScaleSpace *space;
+  ScintThreadScratch scratch;
+  ScintRanked *list; /* room for twice the limit; the weaker half is dropped when it fills */
+  uint32_t listed, found;
+  GMutex lock;
+} Finder;
+
+static void free_finder(void *data) {
+  g_mutex_clear(&((Finder *)data)->lock);
+  g_free(data);
+}
+
+void *scint_cpu_prepare_keypoints(ScintWorkspace *workspace, const ScintScaleSpace *space) {
+  Finder *finder = scint_workspace_adopt(workspace, g_new0(Finder, 1), free_finder);
+  g_mutex_init(&finder->lock);
+  finder->space = space;
+  finder->scratch = scint_thread_scratch(workspace, scint_cpu_pyramid_scratch(space));
+  finder->list = scint_workspace_alloc(workspace, sizeof(ScintRanked) * 2 * space->max_points);
+  return finder;
+}
+
+static int compare(const void *a, const void *b) {
+  return scint_ranked_compare(a, b);
+}
+
+static void keep_strongest(Finder *finder) {
+  qsort(finder->list, finder->listed, sizeof(ScintRanked), compare);
+  finder->listed = MIN(finder->listed, finder->space->max_points);
+}
+
+static void try_site(Finder *finder, const ScintImage *image, ScintSite site) {
+  const ScintPyramid *pyramid = &finder->space->pyramid;
+  ScintFit fit;
+  if (!scint_refine(pyramid, &site, &fit))
+    return;
+  const ScintRanked ranked = scint_rank(pyramid, site, &fit);
+  const size_t index = scint_site_index(pyramid, site);
+  const uint32_t bit = 1u << index % 32;
+  if (!scint_lies_on_measurement(pyramid, image, &ranked) ||
+      g_atomic_int_or(&pyramid->taken[index / 32], bit) & bit)
+    return;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
+  if (finder->listed == 2 * finder->space->max_points)
+    keep_strongest(finder);
+  finder->list[finder->listed++] = ranked;
+  finder->found++;
+}
+
+/* Flags what passes the threshold and beats its six nearest neighbours, which few pixels do. */
+SCINT_VECTORISED static void flag_row(const ScintOctave *octave, int layer, int y, float threshold,
+                                      uint8_t *restrict flags) {
+  const float *lower = scint_level_row(octave, layer, y), *upper = lower + octave->level_size;
+  const float *lowest = lower - octave->level_size, *highest = upper + octave->level_size;
+  const int pitch = octave->pitch, end = octave->width - SCINT_SIFT_BORDER;
+#pragma omp simd
+  for (int x = SCINT_SIFT_BORDER; x < end; x++) {
+    const float v = upper[x] - lower[x];
+    const float a = upper[x - 1] - lower[x - 1], b = upper[x + 1] - lower[x + 1];
+    const float c = upper[x - pitch] - lower[x - pitch], d = upper[x + pitch] - lower[x + pitch];
+    const float e = lower[x] - lowest[x], f = highest[x] - upper[x];
+    flags[x] = ((v > threshold) & (v > a) & (v > b) & (v > c) & (v > d) & (v > e) & (v > f)) |
+               ((v < -threshold) & (v < a) & (v < b) & (v < c) & (v < d) & (v < e) & (v < f));
+  }
+}
+
+static void search_row(Finder *finder, const ScintImage *image, int o, int y) {
+  const ScintPyramid *pyramid = &finder->space->pyramid;
+  uint8_t *flags = scint_own_scratch(&finder->scratch);
+  const uint8_t *end = flags + pyramid->octaves[o].width - SCINT_SIFT_BORDER;
+  for (int layer = 1; layer <= pyramid->layers; layer++) {
+    flag_row(&pyramid->octaves[o], layer, y, pyramid->threshold, flags);
+    for (const uint8_t *at = flags + SCINT_SIFT_BORDER; (at = memchr(at, 1, end - at)); at++)
+      try_site(finder, image, (ScintSite){o, (int)(at - flags), y, layer});
+  }
+}
+
+void scint_cpu_find_keypoints(G_GNUC_UNUSED ScintQueue *queue, void *state, const ScintImage *image,
+                              ScintResultsHeader *results) {
+  Finder *finder = state;
+  const ScintPyramid *pyramid = &finder->space->pyramid;
+  finder->listed = finder->found = 0;
+  memset(pyramid->taken, 0, pyramid->taken_words * sizeof *pyramid->taken);
+  scint_cpu_build_pyramid(finder->space, image, &finder->scratch);
+#pragma omp parallel num_threads(finder->scratch.threads)
+  for (int o = 0; o < pyramid->n_octaves; o++) {
+#pragma omp for schedule(dynamic, BAND_ROWS) nowait
+    for (int y = SCINT_SIFT_BORDER; y < pyramid->octaves[o].height - SCINT_SIFT_BORDER; y++)
+      search_row(finder, image, o, y);
+  }
+  keep_strongest(finder);
+  *results = scint_keypoints_header(pyramid->range, finder->found, finder->space->max_points);
+  for (uint32_t i = 0; i < finder->listed; i++)
+    ((ScintKeypoint *)(results + 1))[i] = scint_ranked_keypoint(&finder->list[i]);
+}

@@ -1,0 +1,42 @@
+/* The CPU back end's entries; see ScintBackend for their contracts. */
+#pragma once
+
+#include <omp.h>
+
+#include "core/workspace.h"
+
+/* Built once for each instruction set, and chosen at load time. Arm always has its vectors. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define SCINT_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define SCINT_VECTORISED
+#endif
+
+/* Scratch memory for each thread of a parallel loop that runs with num_threads(threads). */
+typedef struct {
+  uint8_t *memory;
+  size_t bytes_each;
+  int threads;
+} ScintThreadScratch;
+
+ScintThreadScratch scint_thread_scratch(ScintWorkspace *workspace, size_t bytes_each);
+
+static inline void *scint_own_scratch(const ScintThreadScratch *scratch) {
+  return scratch->memory + omp_get_thread_num() * scratch->bytes_each;
+}
+
+void scint_cpu_copy(ScintQueue *queue, void *to, size_t to_pitch, const void *from,
+                    size_t from_pitch, size_t row_bytes, size_t rows);
+void scint_cpu_transfer(ScintQueue *queue, const ScintTransfer *transfer);
+void scint_cpu_rescale(ScintQueue *queue, const ScintRescale *rescale);
+void scint_cpu_measure_range(ScintQueue *queue, const ScintMeasurement *measurement);
+void scint_cpu_draw_keypoints(ScintQueue *queue, const ScintDrawing *drawing);
+void *scint_cpu_prepare_sweep(ScintWorkspace *workspace, const ScintFootprint *footprint,
+                              ScintSample sample);
+void scint_cpu_sweep(ScintQueue *queue, void *state, const ScintSweep *sweep);
+void *scint_cpu_prepare_keypoints(ScintWorkspace *workspace, const ScintScaleSpace *space);
+void scint_cpu_find_keypoints(ScintQueue *queue, void *state, const ScintImage *image,
+                              ScintResultsHeader *results);
+void *scint_cpu_prepare_projection(ScintWorkspace *workspace, const ScintProjection *projection);
+void scint_cpu_project(ScintQueue *queue, void *state, const ScintImage *image,
+                       const ScintImage *sinogram);

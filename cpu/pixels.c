@@ -1,0 +1,64 @@
+/* Loops over single pixels: format changes and drawing. */
+#include "core/draw_math.h"
+#include "cpu/loops.h"
+
+/* The private copy tells the compiler that stores to pixels leave the description alone. */
+SCINT_VECTORISED static void transfer_row(const ScintTransfer *shared, int y) {
+  const ScintTransfer transfer = *shared;
+  const int width = transfer.to.format.width;
+  if (transfer.kind == SCINT_TRANSFER_COMPONENT)
+    for (int x = 0; x < width; x++)
+      scint_transfer_pixel(&transfer, SCINT_TRANSFER_COMPONENT, x, y);
+  else if (transfer.kind == SCINT_TRANSFER_LUMA)
+    for (int x = 0; x < width; x++)
+      scint_transfer_pixel(&transfer, SCINT_TRANSFER_LUMA, x, y);
+  else
+    for (int x = 0; x < width; x++)
+      scint_transfer_pixel(&transfer, SCINT_TRANSFER_COLOUR, x, y);
+}
+
+void scint_cpu_transfer(G_GNUC_UNUSED ScintQueue *queue, const ScintTransfer *transfer) {
+#pragma omp parallel for
+  for (int y = 0; y < transfer->to.format.height; y++)
+    transfer_row(transfer, y);
+}
+
+SCINT_INLINE void rescale_samples(const ScintRescale *rescale, ScintSample from, int y) {
+  const uint8_t *restrict in = scint_image_row(&rescale->from, y);
+  uint8_t *restrict out = scint_image_row(&rescale->to, y);
+  const ScintWindowing windowing = scint_windowing(rescale);
+  const int width = rescale->to.width;
+  const ScintSample to = rescale->to.sample;
+  if (to == SCINT_U8)
+    for (int x = 0; x < width; x++)
+      out[x] = (uint8_t)scint_window_sample(&windowing, scint_load_sample(in, from, x));
+  else if (to == SCINT_U16)
+    for (int x = 0; x < width; x++)
+      ((uint16_t *)out)[x] =
+          (uint16_t)scint_window_sample(&windowing, scint_load_sample(in, from, x));
+  else if (to == SCINT_F32)
+    for (int x = 0; x < width; x++)
+      ((float *)out)[x] = scint_load_sample(in, from, x);
+  else
+    for (int x = 0; x < width; x++)
+      ((double *)out)[x] = scint_load_sample(in, from, x);
+}
+
+SCINT_VECTORISED static void rescale_row(const ScintRescale *rescale, int y) {
+  SCINT_WITH_SAMPLE(rescale->from.sample, from, rescale_samples(rescale, from, y));
+}
+
+void scint_cpu_rescale(G_GNUC_UNUSED ScintQueue *queue, const ScintRescale *rescale) {
+#pragma omp parallel for
+  for (int y = 0; y < rescale->to.height; y++)
+    rescale_row(rescale, y);
+}
+
+void scint_cpu_draw_keypoints(G_GNUC_UNUSED ScintQueue *queue, const ScintDrawing *drawing) {
+  for (uint32_t i = 0; i < scint_drawing_count(drawing); i++) {
+    const ScintRing ring = scint_keypoint_ring(drawing, i);
+    for (int y = ring.top; y < ring.top + ring.height; y++)
+      for (int x = ring.left; x < ring.left + ring.width; x++)
+        scint_draw_ring_pixel(drawing, &ring, x, y);
+  }
+}

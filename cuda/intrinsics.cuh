@@ -1,0 +1,36 @@
+/* What only nvcc can compile. The emulator in tests/ has a host twin of each. */
+#pragma once
+
+#include <cuda_runtime.h>
+
+#ifdef __CUDACC__
+#include <cuda_fp16.h>
+
+#define SCINT_PRAGMA(text) _Pragma(#text)
+#define SCINT_UNROLL SCINT_PRAGMA(unroll)
+#define SCINT_UNROLL_BY(count) SCINT_PRAGMA(unroll count)
+
+namespace scint {
+
+template <class Args>
+void *kernel_handle(void (*kernel)(Args)) {
+  return reinterpret_cast<void *>(kernel);
+}
+
+template <class T>
+__device__ __forceinline__ T *dynamic_shared() {
+  extern __shared__ __align__(16) unsigned char memory[];
+  return reinterpret_cast<T *>(memory);
+}
+
+/* For two 16-bit lanes below 0x7c00, which sort alike as integers and as halves. One instruction
+ * on every supported GPU, whereas the integer form takes five on Orin. */
+template <bool MAX>
+__device__ __forceinline__ unsigned pick_small_pair(unsigned a, unsigned b) {
+  const __half2 x = reinterpret_cast<__half2 &>(a), y = reinterpret_cast<__half2 &>(b);
+  __half2 result = MAX ? __hmax2(x, y) : __hmin2(x, y);
+  return reinterpret_cast<unsigned &>(result);
+}
+
+} // namespace scint
+#endif

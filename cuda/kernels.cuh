@@ -1,0 +1,25 @@
+/* The CUDA back end's entries; see ScintBackend for their contracts. */
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "core/workspace.h"
+
+namespace scint {
+
+/* Whether this build holds code that the current device can run. */
+cudaError_t check_kernels();
+
+void transfer(ScintQueue *queue, const ScintTransfer *transfer);
+void rescale(ScintQueue *queue, const ScintRescale *rescale);
+void measure_range(ScintQueue *queue, const ScintMeasurement *measurement);
+void draw_keypoints(ScintQueue *queue, const ScintDrawing *drawing);
+void *prepare_sweep(ScintWorkspace *workspace, const ScintFootprint *footprint, ScintSample sample);
+void sweep(ScintQueue *queue, void *state, const ScintSweep *sweep);
+void *prepare_keypoints(ScintWorkspace *workspace, const ScintScaleSpace *space);
+void find_keypoints(ScintQueue *queue, void *state, const ScintImage *image,
+                    ScintResultsHeader *results);
+void *prepare_projection(ScintWorkspace *workspace, const ScintProjection *projection);
+void project(ScintQueue *queue, void *state, const ScintImage *image, const ScintImage *sinogram);
+
+} // namespace scint

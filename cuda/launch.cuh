@@ -1,0 +1,127 @@
+/* Checked CUDA calls and kernel launches. Every kernel takes one structure, by value. */
+#pragma once
+
+#include "core/workspace.h"
+#include "cuda/intrinsics.cuh"
+
+namespace scint {
+
+constexpr unsigned ALL_LANES = 0xffffffffu;
+
+/* Records a failure in the queue. `doing` completes "CUDA failed while ...". */
+bool check(ScintQueue *queue, cudaError_t status, const char *doing);
+
+/* For clean-up, which fails only on a device whose failure has been reported already. */
+void log_failure(cudaError_t status, const char *doing);
+
+/* Makes a device current, and afterwards gives the thread back as the application had it. */
+class DeviceScope {
+public:
+  explicit DeviceScope(int id);
+  ~DeviceScope();
+  DeviceScope(const DeviceScope &) = delete;
+  DeviceScope &operator=(const DeviceScope &) = delete;
+
+  cudaError_t status;
+
+private:
+  int previous = -1;
+};
+
+/* Makes a CUDA call on the queue's device, unless the queue has failed. */
+template <class Call>
+bool attempt(ScintQueue *queue, const char *doing, Call call) {
+  if (queue->error)
+    return false;
+  const DeviceScope scope(queue->device.id);
+  return check(queue, scope.status == cudaSuccess ? call() : scope.status, doing);
+}
+
+inline cudaStream_t stream_of(const ScintQueue *queue) {
+  return static_cast<cudaStream_t>(queue->stream);
+}
+
+int multiprocessors(ScintQueue *queue);
+
+struct Grid {
+  dim3 blocks, threads;
+  size_t shared_bytes = 0;
+};
+
+template <class Args>
+void launch(ScintQueue *queue, void (*kernel)(Args), const Grid &grid, Args args) {
+  void *pointer = &args;
+  attempt(queue, "launching a kernel", [&] {
+    return cudaLaunchKernel(kernel_handle(kernel), grid.blocks, grid.threads, &pointer,
+                            grid.shared_bytes, stream_of(queue));
+  });
+}
+
+/* The limit belongs to the kernel, not to an element: always pass the most that it can need. */
+template <class Args>
+void allow_shared(ScintQueue *queue, void (*kernel)(Args), size_t bytes) {
+  attempt(queue, "reserving shared memory", [&] {
+    return cudaFuncSetAttribute(kernel_handle(kernel), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                static_cast<int>(bytes));
+  });
+}
+
+/* Kernels with fixed arguments that run one after another, for the host cost of one launch. */
+class Chain {
+public:
+  explicit Chain(ScintQueue *queue) : queue(queue) {
+    attempt(queue, "creating a graph", [&] { return cudaGraphCreate(&graph, 0); });
+  }
+  ~Chain();
+  Chain(const Chain &) = delete;
+  Chain &operator=(const Chain &) = delete;
+
+  template <class Args>
+  void add(void (*kernel)(Args), const Grid &grid, Args args) {
+    void *pointer = &args;
+    cudaKernelNodeParams node = {};
+    node.func = kernel_handle(kernel);
+    node.gridDim = grid.blocks;
+    node.blockDim = grid.threads;
+    node.sharedMemBytes = static_cast<unsigned>(grid.shared_bytes);
+    node.kernelParams = &pointer;
+    const cudaGraphNode_t before = last;
+    attempt(queue, "building a graph", [&] {
+      return cudaGraphAddKernelNode(&last, graph, before ? &before : nullptr, before ? 1 : 0,
+                                    &node);
+    });
+  }
+
+  void seal();
+  void launch();
+
+private:
+  ScintQueue *queue;
+  cudaGraph_t graph = nullptr;
+  cudaGraphNode_t last = nullptr;
+  cudaGraphExec_t executable = nullptr;
+};
+
+/* Returns `object`, which the workspace will delete. */
+template <class T>
+T *adopt(ScintWorkspace *workspace, T *object) {
+  scint_workspace_adopt(workspace, object, [](void *data) { delete static_cast<T *>(data); });
+  return object;
+}
+
+template <class T>
+T *allocate(ScintWorkspace *workspace, size_t count) {
+  return static_cast<T *>(scint_workspace_alloc(workspace, count * sizeof(T)));
+}
+
+template <class T>
+const T *upload(ScintWorkspace *workspace, const T *table, size_t count) {
+  return static_cast<const T *>(scint_workspace_upload(workspace, table, count * sizeof(T)));
+}
+
+template <class T>
+const T *upload(ScintWorkspace *workspace, const GArray *table) {
+  return upload(workspace, reinterpret_cast<const T *>(table->data), table->len);
+}
+
+} // namespace scint

@@ -1,0 +1,93 @@
+/* Kernels over single pixels: format changes and drawing. */
+#include "core/draw_math.h"
+#include "cuda/kernels.cuh"
+#include "cuda/launch.cuh"
+#include "cuda/samples.cuh"
+
+namespace scint {
+namespace {
+
+constexpr int THREADS = 128;
+constexpr int ROWS = 4; /* for each thread */
+
+template <ScintTransferKind KIND>
+__global__ void transfer_pixels(const __grid_constant__ ScintTransfer transfer) {
+  const int x = blockIdx.x * THREADS + threadIdx.x, top = blockIdx.y * ROWS;
+  if (x < transfer.to.format.width)
+    for (int y = top; y < scint_min(top + ROWS, transfer.to.format.height); y++)
+      scint_transfer_pixel(&transfer, KIND, x, y);
+}
+
+template <class From, class To>
+constexpr int RUN_OF = 16 / (sizeof(From) > sizeof(To) ? sizeof(From) : sizeof(To));
+
+template <class From, class To>
+__global__ void rescale_pixels(const __grid_constant__ ScintRescale rescale) {
+  constexpr int N = RUN_OF<From, To>;
+  const int x = (blockIdx.x * THREADS + threadIdx.x) * N, top = blockIdx.y * ROWS;
+  const int last = rescale.to.height - 1;
+  if (x >= rescale.to.width)
+    return;
+  Run<From, N> in[ROWS];
+  SCINT_UNROLL
+  for (int r = 0; r < ROWS; r++)
+    in[r] = load_run<From, N>(rescale.from, x, scint_min(top + r, last));
+  const ScintWindowing windowing = scint_windowing(&rescale);
+  SCINT_UNROLL
+  for (int r = 0; r < ROWS; r++) {
+    Run<To, N> out;
+    SCINT_UNROLL
+    for (int i = 0; i < N; i++)
+      if constexpr (std::is_integral_v<To> && sizeof(To) < sizeof(From))
+        out.at[i] = To(scint_window_sample(&windowing, float(in[r].at[i])));
+      else
+        out.at[i] = To(in[r].at[i]);
+    if (top + r <= last)
+      store_run(rescale.to, x, top + r, out);
+  }
+}
+
+template <class From, class To>
+void launch_rescale(ScintQueue *queue, const ScintRescale &rescale) {
+  const dim3 blocks(scint_div_up(rescale.to.width, THREADS * RUN_OF<From, To>),
+                    scint_div_up(rescale.to.height, ROWS));
+  if constexpr (!std::is_same_v<From, To>)
+    launch(queue, rescale_pixels<From, To>, {blocks, THREADS}, rescale);
+}
+
+__global__ void draw_rings(const __grid_constant__ ScintDrawing drawing) {
+  for (uint32_t i = blockIdx.x; i < scint_drawing_count(&drawing); i += gridDim.x) {
+    const ScintRing ring = scint_keypoint_ring(&drawing, i);
+    for (int y = threadIdx.y; y < ring.height; y += blockDim.y)
+      for (int x = threadIdx.x; x < ring.width; x += blockDim.x)
+        scint_draw_ring_pixel(&drawing, &ring, ring.left + x, ring.top + y);
+  }
+}
+
+} // namespace
+
+cudaError_t check_kernels() {
+  cudaFuncAttributes attributes;
+  return cudaFuncGetAttributes(&attributes, kernel_handle(draw_rings));
+}
+
+void transfer(ScintQueue *queue, const ScintTransfer *transfer) {
+  void (*const kernels[])(ScintTransfer) = {transfer_pixels<SCINT_TRANSFER_COMPONENT>,
+                                            transfer_pixels<SCINT_TRANSFER_LUMA>,
+                                            transfer_pixels<SCINT_TRANSFER_COLOUR>};
+  const ScintFormat &format = transfer->to.format;
+  const dim3 blocks(scint_div_up(format.width, THREADS), scint_div_up(format.height, ROWS));
+  launch(queue, kernels[transfer->kind], {blocks, THREADS}, *transfer);
+}
+
+void rescale(ScintQueue *queue, const ScintRescale *rescale) {
+  SCINT_WITH_SAMPLE(rescale->from.sample, from,
+                    SCINT_WITH_SAMPLE(rescale->to.sample, to,
+                                      launch_rescale<TypeOf<from>, TypeOf<to>>(queue, *rescale)));
+}
+
+void draw_keypoints(ScintQueue *queue, const ScintDrawing *drawing) {
+  launch(queue, draw_rings, {8 * multiprocessors(queue), dim3(16, 16)}, *drawing);
+}
+
+} // namespace scint

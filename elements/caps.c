@@ -1,0 +1,156 @@
+#include "elements/caps.h"
+
+static void append_format(GValue *list, const char *name) {
+  GValue value = G_VALUE_INIT;
+  g_value_set_static_string(g_value_init(&value, G_TYPE_STRING), name);
+  for (guint i = 0; i < gst_value_list_get_size(list); i++)
+    if (g_str_equal(g_value_get_string(gst_value_list_get_value(list, i)), name))
+      return;
+  gst_value_list_append_and_take_value(list, &value);
+}
+
+static bool structure_allows(const GstStructure *structure, const char *format) {
+  const GValue *allowed = gst_structure_get_value(structure, "format");
+  GValue value = G_VALUE_INIT;
+  g_value_set_static_string(g_value_init(&value, G_TYPE_STRING), format);
+  return !allowed || gst_value_intersect(NULL, allowed, &value);
+}
+
+bool gst_scint_caps_allow(const GstCaps *caps, const char *format) {
+  for (guint i = 0; i < gst_caps_get_size(caps); i++)
+    if (structure_allows(gst_caps_get_structure(caps, i), format))
+      return true;
+  return false;
+}
+
+/* Sets the formats that the other pad can have. False if there are none. */
+static bool map_formats(const GstScintElementInfo *info, GstPadDirection direction,
+                        GstStructure *structure) {
+  g_auto(GValue) list = G_VALUE_INIT;
+  g_value_init(&list, GST_TYPE_LIST);
+  if (info->outputs) {
+    const char *const *formats = direction == GST_PAD_SINK ? info->outputs : info->inputs;
+    /* The first round puts ahead the formats that need no conversion. */
+    for (int round = 0; round < 2; round++)
+      for (const char *const *format = formats; *format; format++)
+        if (round == 1 || structure_allows(structure, *format))
+          append_format(&list, *format);
+  } else {
+    for (const char *const *input = info->inputs; *input; input++) {
+      const char *output = info->output_for ? info->output_for(*input) : *input;
+      if (structure_allows(structure, direction == GST_PAD_SINK ? *input : output))
+        append_format(&list, direction == GST_PAD_SINK ? output : *input);
+    }
+  }
+  const guint count = gst_value_list_get_size(&list);
+  gst_structure_set_value(structure, "format",
+                          count == 1 ? gst_value_list_get_value(&list, 0) : &list);
+  return count > 0;
+}
+
+/* Plain caps come first: our memory travels under them too, and any element can map it. */
+static GstCaps *in_every_memory(const GstCaps *plain) {
+  GstCaps *ours = gst_caps_copy(plain);
+  gst_caps_set_features_simple(ours, gst_caps_features_new(GST_SCINT_CAPS_FEATURE, NULL));
+  return gst_caps_merge(gst_caps_copy(plain), ours);
+}
+
+static void allow_any_size(GstStructure *structure) {
+  gst_structure_set(structure, "width", GST_TYPE_INT_RANGE, 1, SCINT_MAX_SIDE, "height",
+                    GST_TYPE_INT_RANGE, 1, SCINT_MAX_SIDE, NULL);
+}
+
+GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, GstPadDirection direction,
+                                  const GstCaps *caps) {
+  g_autoptr(GstCaps) plain = gst_caps_new_empty();
+  for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+    g_autoptr(GstStructure) structure = gst_structure_copy(gst_caps_get_structure(caps, i));
+    if (info->outputs || info->output_for)
+      gst_structure_remove_fields(structure, "colorimetry", "chroma-site", NULL);
+    if (info->resizes) {
+      allow_any_size(structure);
+      gst_structure_remove_fields(structure, "pixel-aspect-ratio", "interlace-mode", "field-order",
+                                  NULL);
+    }
+    if (map_formats(info, direction, structure))
+      plain = gst_caps_merge_structure(plain, g_steal_pointer(&structure));
+  }
+  return in_every_memory(plain);
+}
+
+GstCaps *gst_scint_template_caps(const GstScintElementInfo *info, GstPadDirection direction) {
+  g_autoptr(GstCaps) any = gst_caps_new_empty_simple("video/x-raw");
+  allow_any_size(gst_caps_get_structure(any, 0));
+  return gst_scint_transform_caps(info, direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK,
+                                  any);
+}
+
+static const char *pick_format(const GstScintElementInfo *info, const GstScintChoice *choice) {
+  if (!info->outputs)
+    return info->output_for ? info->output_for(choice->input) : choice->input;
+  const char *best = NULL;
+  for (const char *const *format = info->outputs; *format; format++)
+    if (gst_scint_caps_allow(choice->offered, *format) &&
+        (!best || info->score_output(choice, *format) > info->score_output(choice, best)))
+      best = *format;
+  return best;
+}
+
+static void carry_over(GstStructure *to, const GstStructure *from, const char *field) {
+  const char *value = gst_structure_get_string(from, field);
+  if (value && gst_structure_has_field(to, field))
+    gst_structure_fixate_field_string(to, field, value);
+  else if (value)
+    gst_structure_set(to, field, G_TYPE_STRING, value, NULL);
+}
+
+GstCaps *gst_scint_pick_output(const GstScintElementInfo *info, const void *settings,
+                               const GstCaps *in, const GstCaps *offered) {
+  const GstStructure *input = gst_caps_get_structure(in, 0);
+  const GstScintChoice choice = {settings, gst_structure_get_string(input, "format"), offered};
+  const char *format = pick_format(info, &choice);
+  g_autoptr(GstCaps) plain =
+      gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, NULL);
+  g_autoptr(GstCaps) wanted = in_every_memory(plain);
+  GstCaps *out = gst_caps_intersect_full(wanted, (GstCaps *)offered, GST_CAPS_INTERSECT_FIRST);
+  out = gst_caps_make_writable(gst_caps_truncate(out));
+
+  GstStructure *output = gst_caps_get_structure(out, 0);
+  int width = 1, height = 1;
+  gst_structure_get(input, "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, NULL);
+  gst_structure_set(output, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, NULL);
+  if (gst_structure_has_field(output, "pixel-aspect-ratio"))
+    gst_structure_fixate_field_nearest_fraction(output, "pixel-aspect-ratio", 1, 1);
+  const ScintModel model = gst_scint_format_named(format).model;
+  if (model != SCINT_GREY && model == gst_scint_format_named(choice.input).model) {
+    carry_over(output, input, "colorimetry");
+    carry_over(output, input, "chroma-site");
+  }
+  return gst_caps_fixate(out);
+}
+
+bool gst_scint_check_input(const GstScintElementInfo *info, const GstCaps *caps, GError **error) {
+  g_autoptr(GstCaps) accepted = gst_scint_template_caps(info, GST_PAD_SINK);
+  ScintFormat format;
+  ScintLayout layout;
+  if (gst_caps_can_intersect(caps, accepted))
+    return gst_scint_parse_caps(caps, &format, &layout, error);
+  g_autofree char *given = gst_caps_to_string(caps);
+  g_autofree char *formats = g_strjoinv(", ", (char **)info->inputs);
+  return SCINT_FAIL(error, FORMAT,
+                    "%s cannot take %s. It takes video/x-raw of at most %d x %d, as %s. Put a "
+                    "decoder, bayer2rgb, videoconvert or videoscale before it.",
+                    info->name, given, SCINT_MAX_SIDE, SCINT_MAX_SIDE, formats);
+}
+
+bool gst_scint_check_output(const GstCaps *possible, const GstCaps *accepted, GError **error) {
+  if (gst_caps_can_intersect(possible, accepted))
+    return true;
+  g_autoptr(GstCaps) first = gst_caps_copy_nth(possible, 0);
+  g_autofree char *output = gst_caps_to_string(first);
+  return SCINT_FAIL(
+      error, FORMAT,
+      "The next element does not take this one's output, %s. Put scintconvert between "
+      "them for another format, or videoscale for another size.",
+      output);
+}

@@ -1,0 +1,19 @@
+/* Caps negotiation, from an element's description. */
+#pragma once
+
+#include "elements/element.h"
+
+GstCaps *gst_scint_template_caps(const GstScintElementInfo *info, GstPadDirection direction);
+
+/* What the other pad could have, given `caps` on the pad of this direction. */
+GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, GstPadDirection direction,
+                                  const GstCaps *caps);
+
+/* Fixed output caps from those offered. Their size is the input's until the plan has set another.
+ */
+GstCaps *gst_scint_pick_output(const GstScintElementInfo *info, const void *settings,
+                               const GstCaps *in, const GstCaps *offered);
+
+/* Explain a failed negotiation, which GStreamer only calls "not-negotiated". */
+bool gst_scint_check_input(const GstScintElementInfo *info, const GstCaps *caps, GError **error);
+bool gst_scint_check_output(const GstCaps *possible, const GstCaps *accepted, GError **error);

@@ -1,0 +1,348 @@
+#include "elements/element.h"
+
+#include <gst/base/gstbasetransform.h>
+#include <gst/video/video.h>
+
+#include "elements/bufferpool.h"
+#include "elements/caps.h"
+#include "elements/device.h"
+#include "elements/meta.h"
+#include "elements/worker.h"
+
+typedef struct {
+  GstScintBackend backend;
+  int device_id;
+  guint64 max_pool_bytes;
+  gboolean post_messages;
+  max_align_t own[]; /* the operator's */
+} Settings;
+
+typedef struct {
+  GstBaseTransform parent;
+
+  /* Under the object lock. */
+  Settings *wanted;
+  bool wanted_is_new, backend_was_set;
+  ScintCounters *counters;
+  const char *backend_name;
+
+  /* The streaming thread's. */
+  Settings *active; /* the last that worked */
+  GstScintWorker worker;
+} GstScintElement;
+
+typedef struct {
+  GstBaseTransformClass parent;
+  const GstScintElementInfo *info;
+  GstScintSchema schema;
+} GstScintElementClass;
+
+static GType gst_scint_element_get_type(void);
+G_DEFINE_ABSTRACT_TYPE(GstScintElement, gst_scint_element, GST_TYPE_BASE_TRANSFORM)
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gst_scint_element_parent_class)
+
+static const GstScintProperty common_properties[] = {
+    GST_SCINT_ENUM("backend", Settings, backend, "GstScintBackend", gst_scint_backend_values,
+                   "Where the work runs; SCINT_BACKEND sets the default"),
+    GST_SCINT_INT("device-id", Settings, device_id, 0, 0, 255, "The CUDA device"),
+    GST_SCINT_UINT64("max-pool-bytes", Settings, max_pool_bytes, 1u << 31, 0, 1ull << 40,
+                     "The most that downstream may hold of one of this element's pools"),
+    {0}};
+
+static const GstScintProperty results_properties[] = {
+    GST_SCINT_BOOLEAN("post-messages", Settings, post_messages, "Also post the results on the bus"),
+    {0}};
+
+static const GstScintElementClass *class_of(void *self) {
+  return (const GstScintElementClass *)G_OBJECT_GET_CLASS(self);
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
+  GstScintElement *self = (GstScintElement *)object;
+  GST_OBJECT_LOCK(self);
+  self->wanted_is_new |= gst_scint_settings_set(&class_of(self)->schema, self->wanted, id, value);
+  self->backend_was_set |= g_str_equal(spec->name, "backend");
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec) {
+  GstScintElement *self = (GstScintElement *)object;
+  GST_OBJECT_LOCK(self);
+  gst_scint_settings_get(&class_of(self)->schema, self->wanted, id, value);
+  GST_OBJECT_UNLOCK(self);
+}
+
+static void get_transfer_stats(GObject *object, G_GNUC_UNUSED guint id, GValue *value,
+                               G_GNUC_UNUSED GParamSpec *spec) {
+  GstScintElement *self = (GstScintElement *)object;
+  GST_OBJECT_LOCK(self);
+  const ScintCounters *counters = self->counters;
+  g_value_take_boxed(
+      value, gst_structure_new("scint-transfer-stats", "backend", G_TYPE_STRING, self->backend_name,
+                               "frames", G_TYPE_UINT64, (guint64)counters->frames, "uploads",
+                               G_TYPE_UINT64, (guint64)counters->uploads, "downloads",
+                               G_TYPE_UINT64, (guint64)counters->downloads, "device-bytes",
+                               G_TYPE_UINT64, (guint64)counters->device_bytes, NULL));
+  GST_OBJECT_UNLOCK(self);
+}
+
+static bool choose_owner(GstScintElement *self, const Settings *settings, GstScintOwner *owner,
+                         GError **error) {
+  *owner = (GstScintOwner){GST_ELEMENT(self), {0}, settings->max_pool_bytes, self->counters};
+  return gst_scint_settings_check(&class_of(self)->schema, settings, error) &&
+         gst_scint_choose_device(owner->element, settings->backend, settings->device_id,
+                                 &owner->device, error);
+}
+
+/* Refuses at once what can be refused without caps. */
+static gboolean start(GstBaseTransform *transform) {
+  GstScintElement *self = (GstScintElement *)transform;
+  GST_OBJECT_LOCK(self);
+  g_atomic_rc_box_release(self->counters);
+  self->counters = g_atomic_rc_box_new0(ScintCounters);
+  self->wanted_is_new = true;
+  Settings *settings = gst_scint_settings_copy(&class_of(self)->schema, self->wanted);
+  const bool backend_was_set = self->backend_was_set;
+  GST_OBJECT_UNLOCK(self);
+
+  g_autoptr(GError) error = NULL;
+  GstScintBackend by_default;
+  GstScintOwner owner;
+  if (!(backend_was_set || gst_scint_default_backend(&by_default, &error)) ||
+      !choose_owner(self, settings, &owner, &error))
+    gst_scint_report(self, GST_MESSAGE_ERROR, error);
+  gst_scint_settings_free(&class_of(self)->schema, settings);
+  return !error;
+}
+
+static gboolean stop(GstBaseTransform *transform) {
+  GstScintElement *self = (GstScintElement *)transform;
+  gst_scint_worker_clear(&self->worker);
+  gst_scint_settings_free(&class_of(self)->schema, g_steal_pointer(&self->active));
+  return true;
+}
+
+static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction,
+                               GstCaps *caps, GstCaps *filter) {
+  g_autoptr(GstCaps) other = gst_scint_transform_caps(class_of(transform)->info, direction, caps);
+  return filter ? gst_caps_intersect_full(filter, other, GST_CAPS_INTERSECT_FIRST)
+                : g_steal_pointer(&other);
+}
+
+/* Plans, unless the active settings already have a plan for these caps. Gives the output's caps. */
+static GstCaps *configure(GstScintElement *self, const Settings *settings, const GstCaps *in,
+                          const GstCaps *offered, GError **error) {
+  g_autoptr(GstCaps) out = gst_scint_pick_output(class_of(self)->info, settings->own, in, offered);
+  if (settings == self->active && gst_scint_worker_serves(&self->worker, in, out))
+    return gst_scint_check_output(out, offered, error) ? g_steal_pointer(&out) : NULL;
+  GstScintOwner owner;
+  if (!choose_owner(self, settings, &owner, error) ||
+      !gst_scint_worker_configure(&self->worker, &owner, settings->own, in, out, offered, error))
+    return NULL;
+  GST_OBJECT_LOCK(self);
+  self->backend_name = owner.device.backend->name;
+  GST_OBJECT_UNLOCK(self);
+  return g_steal_pointer(&out);
+}
+
+static Settings *take_new_settings(GstScintElement *self) {
+  GST_OBJECT_LOCK(self);
+  Settings *settings = self->wanted_is_new || !self->active
+                           ? gst_scint_settings_copy(&class_of(self)->schema, self->wanted)
+                           : NULL;
+  self->wanted_is_new = false;
+  GST_OBJECT_UNLOCK(self);
+  return settings;
+}
+
+/* The output's size is known only from the plan, so this is where plans are made. */
+static GstCaps *fixate_caps(GstBaseTransform *transform, G_GNUC_UNUSED GstPadDirection direction,
+                            GstCaps *in, GstCaps *offered) {
+  GstScintElement *self = (GstScintElement *)transform;
+  g_autoptr(GError) error = NULL;
+  Settings *fresh = take_new_settings(self);
+  GstCaps *out = fresh ? configure(self, fresh, in, offered, &error) : NULL;
+  gst_scint_settings_free(&class_of(self)->schema, out ? self->active : fresh);
+  if (out)
+    self->active = fresh;
+
+  if (!out && self->active) {
+    if (error) {
+      g_prefix_error(&error, "The last good settings stay in force. ");
+      gst_scint_report(self, GST_MESSAGE_WARNING, error);
+      g_clear_error(&error);
+    }
+    out = configure(self, self->active, in, offered, &error);
+  }
+  if (!out)
+    gst_scint_report(self, GST_MESSAGE_ERROR, error);
+  gst_caps_unref(offered);
+  return out ? out : gst_caps_new_empty();
+}
+
+/* A probe, because a pad drops unacceptable caps before its event function can see them. */
+static GstPadProbeReturn explain_refused_caps(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *probe,
+                                              void *element) {
+  GstEvent *event = GST_PAD_PROBE_INFO_EVENT(probe);
+  if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS)
+    return GST_PAD_PROBE_OK;
+  const GstScintElementInfo *info = class_of(element)->info;
+  g_autoptr(GError) error = NULL;
+  GstCaps *caps = NULL;
+  gst_event_parse_caps(event, &caps);
+  if (gst_scint_check_input(info, caps, &error)) {
+    g_autoptr(GstCaps) possible = gst_scint_transform_caps(info, GST_PAD_SINK, caps);
+    g_autoptr(GstCaps) accepted =
+        gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(element), NULL);
+    gst_scint_check_output(possible, accepted, &error);
+  }
+  if (error)
+    gst_scint_report(element, GST_MESSAGE_ERROR, error);
+  return GST_PAD_PROBE_OK;
+}
+
+static gboolean propose_allocation(GstBaseTransform *transform, G_GNUC_UNUSED GstQuery *decided,
+                                   GstQuery *query) {
+  const GstScintElement *self = (GstScintElement *)transform;
+  GstCaps *caps = NULL;
+  gboolean needs_pool = false;
+  ScintFormat format;
+  ScintLayout layout;
+  gst_query_parse_allocation(query, &caps, &needs_pool);
+  if (!self->active || !caps || !gst_scint_parse_caps(caps, &format, &layout, NULL))
+    return false;
+  gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
+  if (!needs_pool || layout.size > G_MAXUINT)
+    return true;
+  g_autoptr(GstBufferPool) pool = gst_scint_buffer_pool_new(&self->worker.owner);
+  GstStructure *config = gst_buffer_pool_get_config(pool);
+  gst_buffer_pool_config_set_params(config, caps, layout.size, 0, 0);
+  gst_query_add_allocation_pool(query, pool, layout.size, 0, 0);
+  return gst_buffer_pool_set_config(pool, config);
+}
+
+static gboolean sink_event(GstBaseTransform *transform, GstEvent *event) {
+  ScintLanes *lanes =
+      GST_EVENT_IS_SERIALIZED(event) ? ((GstScintElement *)transform)->worker.lanes : NULL;
+  g_autoptr(GError) error = NULL;
+  if (lanes && GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
+    scint_lanes_restart(lanes);
+  /* A failure on the last frames must reach the bus before the end does. */
+  if (lanes && GST_EVENT_TYPE(event) == GST_EVENT_EOS && !scint_lanes_finish(lanes, &error))
+    gst_scint_report(transform, GST_MESSAGE_ERROR, error);
+  return PARENT_CLASS->sink_event(transform, event);
+}
+
+static GstFlowReturn submit_input_buffer(GstBaseTransform *transform, gboolean is_discont,
+                                         GstBuffer *buffer) {
+  GstScintElement *self = (GstScintElement *)transform;
+  if (gst_object_has_active_control_bindings(GST_OBJECT(self)) &&
+      transform->segment.format == GST_FORMAT_TIME) {
+    const GstClockTime time =
+        gst_segment_to_stream_time(&transform->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
+    if (GST_CLOCK_TIME_IS_VALID(time))
+      gst_object_sync_values(GST_OBJECT(self), time);
+  }
+  GST_OBJECT_LOCK(self);
+  const bool changed = self->wanted_is_new;
+  GST_OBJECT_UNLOCK(self);
+  if (changed)
+    gst_base_transform_reconfigure_src(transform);
+  return PARENT_CLASS->submit_input_buffer(transform, is_discont, buffer);
+}
+
+static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **output) {
+  GstScintElement *self = (GstScintElement *)transform;
+  g_autoptr(GstBuffer) input = g_steal_pointer(&transform->queued_buf);
+  g_autoptr(GError) error = NULL;
+  if (!input)
+    return GST_FLOW_OK;
+  if (!self->active)
+    return GST_FLOW_NOT_NEGOTIATED;
+  *output = gst_scint_worker_process(&self->worker, input, &error);
+  if (!*output) {
+    gst_scint_report(self, GST_MESSAGE_ERROR, error);
+    return GST_FLOW_ERROR;
+  }
+  if (self->active->post_messages && scint_lanes_plan(self->worker.lanes)->results_size)
+    gst_scint_post_results(GST_ELEMENT(self), *output, class_of(self)->info->results);
+  return GST_FLOW_OK;
+}
+
+static void finalize(GObject *object) {
+  GstScintElement *self = (GstScintElement *)object;
+  gst_scint_settings_free(&class_of(self)->schema, self->wanted);
+  g_atomic_rc_box_release(self->counters);
+  G_OBJECT_CLASS(gst_scint_element_parent_class)->finalize(object);
+}
+
+static void gst_scint_element_class_init(GstScintElementClass *klass) {
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
+  object_class->finalize = finalize;
+  object_class->get_property = get_transfer_stats;
+  g_object_class_install_property(
+      object_class, 1,
+      g_param_spec_boxed("transfer-stats", NULL,
+                         "The back end, and counts since the start: frames, uploads, downloads, "
+                         "device-bytes",
+                         GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  klass->parent.start = start;
+  klass->parent.stop = stop;
+  klass->parent.transform_caps = transform_caps;
+  klass->parent.fixate_caps = fixate_caps;
+  klass->parent.propose_allocation = propose_allocation;
+  klass->parent.sink_event = sink_event;
+  klass->parent.submit_input_buffer = submit_input_buffer;
+  klass->parent.generate_output = generate_output;
+}
+
+static void gst_scint_element_init(GstScintElement *self) {
+  self->counters = g_atomic_rc_box_new0(ScintCounters);
+  self->backend_name = "none";
+  gst_pad_add_probe(GST_BASE_TRANSFORM_SINK_PAD(self), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
+                    explain_refused_caps, self, NULL);
+}
+
+static void add_pad_template(GstScintElementClass *klass, const char *name,
+                             GstPadDirection direction) {
+  g_autoptr(GstCaps) caps = gst_scint_template_caps(klass->info, direction);
+  GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template(GST_ELEMENT_CLASS(klass),
+                                     gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps));
+}
+
+static void subclass_init(void *type_class, void *data) {
+  GstScintElementClass *klass = type_class;
+  const GstScintElementInfo *info = klass->info = data;
+  gst_element_class_set_static_metadata(type_class, info->long_name, info->classification,
+                                        info->description, "The Scint authors");
+  add_pad_template(klass, "sink", GST_PAD_SINK);
+  add_pad_template(klass, "src", GST_PAD_SRC);
+  G_OBJECT_CLASS(klass)->set_property = set_property;
+  G_OBJECT_CLASS(klass)->get_property = get_property;
+  klass->schema.settings_size = sizeof(Settings) + info->settings_size;
+  gst_scint_schema_add(&klass->schema, type_class, common_properties, 0);
+  if (info->results)
+    gst_scint_schema_add(&klass->schema, type_class, results_properties, 0);
+  gst_scint_schema_add(&klass->schema, type_class, info->properties, offsetof(Settings, own));
+}
+
+static void subclass_instance_init(GTypeInstance *instance, void *type_class) {
+  GstScintElement *self = (GstScintElement *)instance;
+  const GstScintElementClass *klass = type_class;
+  self->worker.info = klass->info;
+  self->wanted = gst_scint_settings_new(&klass->schema);
+  gst_scint_default_backend(&self->wanted->backend, NULL);
+}
+
+GType gst_scint_element_type(const GstScintElementInfo *info) {
+  const GTypeInfo type_info = {.class_size = sizeof(GstScintElementClass),
+                               .class_init = subclass_init,
+                               .class_data = info,
+                               .instance_size = sizeof(GstScintElement),
+                               .instance_init = subclass_instance_init};
+  const GType known = g_type_from_name(info->type_name);
+  return known
+             ? known
+             : g_type_register_static(gst_scint_element_get_type(), info->type_name, &type_info, 0);
+}

@@ -1,0 +1,42 @@
+/* An element is this description. The base class does the rest: caps, pools, the choice of back
+ * end, memory import, ordering, planning again, and errors. */
+#pragma once
+
+#include "core/operator.h"
+#include "elements/formats.h"
+#include "elements/properties.h"
+#include "elements/report.h"
+#include "elements/scint.h"
+
+/* What downstream would accept, for an element that is free to choose. */
+typedef struct {
+  const void *settings;
+  const char *input;
+  const GstCaps *offered;
+} GstScintChoice;
+
+typedef struct {
+  const char *name, *type_name;
+  const char *long_name, *classification, *description;
+
+  const ScintOperator *op;
+  const GstScintProperty *properties;
+  size_t settings_size;
+
+  const char *const *inputs;
+
+  /* With none of the next three, the output has the input's format. Either it follows from that: */
+  const char *(*output_for)(const char *input);
+  /* or it is the one of these that downstream accepts and that scores highest, the first on a tie:
+   */
+  const char *const *outputs;
+  int (*score_output)(const GstScintChoice *choice, const char *output);
+
+  bool resizes;         /* the plan sets the output's size */
+  const char *results;  /* the kind that it may attach */
+  bool reads_keypoints; /* jobs get those that come with the frame */
+} GstScintElementInfo;
+
+GType gst_scint_element_type(const GstScintElementInfo *info);
+
+bool gst_scint_caps_allow(const GstCaps *caps, const char *format);

@@ -1,0 +1,103 @@
+#include "elements/import.h"
+
+#include "elements/formats.h"
+
+typedef struct {
+  GstScintImporter *importer;
+  const GstScintOwner *owner;
+  GstBuffer *buffer;
+  const ScintLayout *usual;
+  ScintLayout layout; /* the buffer's own */
+} Request;
+
+void gst_scint_importer_clear(GstScintImporter *importer) {
+  gst_scint_allocator_clear(&importer->allocator);
+  g_clear_pointer(&importer->upload_queue, scint_queue_free);
+}
+
+static GstMemory *own_memory(const Request *request) {
+  if (gst_buffer_n_memory(request->buffer) != 1)
+    return NULL;
+  GstMemory *memory = gst_buffer_peek_memory(request->buffer, 0);
+  const ScintBlock *block = gst_scint_memory_block(memory);
+  const bool usable = block &&
+                      scint_device_equal(scint_block_device(block), request->owner->device) &&
+                      scint_layout_equal(scint_block_layout(block), &request->layout) &&
+                      scint_layout_equal(request->usual, &request->layout);
+  return usable ? gst_memory_ref(memory) : NULL;
+}
+
+static bool is_aligned(const ScintPlanes *planes, const ScintPlane *first) {
+  /* No sample is wider than this, or than any power of two that fails to divide a row. */
+  const size_t widest = MIN(sizeof(double), first->row_bytes & -first->row_bytes);
+  size_t bits = 0;
+  for (int i = 0; i < SCINT_MAX_PLANES; i++)
+    bits |= (size_t)planes->data[i] | (size_t)planes->pitch[i];
+  return bits % widest == 0;
+}
+
+static bool copy_to_own_memory(const Request *request, GstScintInput *input, GError **error) {
+  GstScintImporter *importer = request->importer;
+  gst_scint_allocator_ensure(&importer->allocator, request->owner, request->usual,
+                             importer->content);
+  input->memory = gst_scint_allocator_take(importer->allocator, error);
+  uint8_t *host =
+      input->memory ? scint_block_map(gst_scint_memory_block(input->memory), true, error) : NULL;
+  for (size_t i = 0; host && i < request->usual->n_planes; i++) {
+    const ScintPlane *plane = &request->usual->planes[i];
+    scint_cpu_backend.copy(NULL, host + plane->offset, plane->stride, input->planes.data[i],
+                           input->planes.pitch[i], plane->row_bytes, plane->rows);
+  }
+  return host;
+}
+
+static bool import_from_host(const Request *request, bool must_last, GstScintInput *input,
+                             GError **error) {
+  if (!gst_buffer_map(request->buffer, &input->map, GST_MAP_READ))
+    return SCINT_FAIL(error, FORMAT,
+                      "The buffer's memory cannot be read. Have the source deliver system memory.");
+  input->mapped = request->buffer;
+  input->planes = scint_layout_planes(&request->layout, input->map.data);
+  const bool in_place = scint_device_is_host(request->owner->device) && !must_last &&
+                        is_aligned(&input->planes, &request->layout.planes[0]);
+  return in_place || copy_to_own_memory(request, input, error);
+}
+
+/* Uploads have a queue of their own, so that they overlap the work on earlier frames. */
+static bool upload(const Request *request, GstMemory *memory, GError **error) {
+  GstScintImporter *importer = request->importer;
+  const GstScintOwner *owner = request->owner;
+  if (importer->upload_queue && !scint_device_equal(importer->upload_queue->device, owner->device))
+    g_clear_pointer(&importer->upload_queue, scint_queue_free);
+  if (!importer->upload_queue)
+    importer->upload_queue = scint_queue_new(owner->device);
+  return scint_block_upload(gst_scint_memory_block(memory), importer->upload_queue, owner->counters,
+                            error);
+}
+
+bool gst_scint_import(GstScintImporter *importer, const GstScintOwner *owner, GstBuffer *buffer,
+                      const ScintLayout *usual, bool must_last, GstScintInput *input,
+                      GError **error) {
+  Request request = {.importer = importer, .owner = owner, .buffer = buffer, .usual = usual};
+  if (!gst_scint_buffer_layout(buffer, usual, &request.layout, error))
+    return false;
+  input->memory = own_memory(&request);
+  if (!input->memory && !import_from_host(&request, must_last, input, error))
+    return false;
+  return !input->memory || upload(&request, input->memory, error);
+}
+
+ScintPlanes gst_scint_input_read(GstScintInput *input, ScintQueue *queue) {
+  return input->memory ? scint_block_begin_read(gst_scint_memory_block(input->memory), queue)
+                       : input->planes;
+}
+
+void gst_scint_input_clear(GstScintInput *input, ScintFence *fence) {
+  if (input->memory) {
+    scint_block_end_read(gst_scint_memory_block(input->memory), fence);
+    gst_memory_unref(input->memory);
+  }
+  if (input->mapped)
+    gst_buffer_unmap(input->mapped, &input->map);
+  *input = (GstScintInput){0};
+}

@@ -1,0 +1,15 @@
+#include "elements/report.h"
+
+void gst_scint_report(void *element, GstMessageType type, const GError *error) {
+  static const int codes[] = {[SCINT_ERROR_SETTINGS] = GST_RESOURCE_ERROR_SETTINGS,
+                              [SCINT_ERROR_FORMAT] = GST_STREAM_ERROR_FORMAT,
+                              [SCINT_ERROR_FILE] = GST_RESOURCE_ERROR_OPEN_READ,
+                              [SCINT_ERROR_MEMORY] = GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+                              [SCINT_ERROR_DEVICE] = GST_RESOURCE_ERROR_FAILED};
+  const GQuark domain = error->code == SCINT_ERROR_FORMAT ? GST_STREAM_ERROR : GST_RESOURCE_ERROR;
+  g_autoptr(GError) posted = g_error_new_literal(domain, codes[error->code], error->message);
+  GST_WARNING_OBJECT(element, "%s", error->message);
+  gst_element_post_message(element, type == GST_MESSAGE_ERROR
+                                        ? gst_message_new_error(element, posted, NULL)
+                                        : gst_message_new_warning(element, posted, NULL));
+}

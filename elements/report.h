@@ -1,0 +1,12 @@
+/* Logging, and errors on the bus. */
+#pragma once
+
+#include <gst/gst.h>
+
+#include "core/common.h"
+
+GST_DEBUG_CATEGORY_EXTERN(gst_scint_debug);
+#define GST_CAT_DEFAULT gst_scint_debug
+
+/* Posts an error of Scint's domain as the matching GStreamer error or warning. */
+void gst_scint_report(void *element, GstMessageType type, const GError *error);

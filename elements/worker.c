@@ -1,0 +1,160 @@
+#include "elements/worker.h"
+
+#include "elements/caps.h"
+#include "elements/meta.h"
+
+/* The memory of one frame's job. */
+typedef struct {
+  GstScintInput in, keypoints;
+  GstMemory *out, *results;
+} Buffers;
+
+static void set_size(GstCaps *caps, const ScintFormat *format) {
+  gst_caps_set_simple(caps, "width", G_TYPE_INT, format->width, "height", G_TYPE_INT,
+                      format->height, NULL);
+}
+
+bool gst_scint_worker_configure(GstScintWorker *worker, const GstScintOwner *owner,
+                                const void *settings, const GstCaps *in, GstCaps *out,
+                                const GstCaps *offered, GError **error) {
+  ScintFormat in_format, out_format;
+  ScintLayout in_layout, out_layout;
+  if (!gst_scint_parse_caps(in, &in_format, &in_layout, error) ||
+      !gst_scint_parse_caps(out, &out_format, &out_layout, error))
+    return false;
+  ScintLanes *lanes = scint_lanes_new(worker->info->op, settings, &in_format, &out_format,
+                                      owner->device, owner->counters, error);
+  if (!lanes)
+    return false;
+  set_size(out, &scint_lanes_plan(lanes)->out);
+  if (!gst_scint_check_output(out, offered, error) ||
+      !gst_scint_parse_caps(out, &out_format, &out_layout, error) ||
+      (worker->lanes && !scint_lanes_finish(worker->lanes, error))) {
+    scint_lanes_free(lanes);
+    return false;
+  }
+  g_clear_pointer(&worker->lanes, scint_lanes_free);
+  worker->lanes = lanes;
+  worker->owner = *owner;
+  worker->in_layout = in_layout;
+  worker->out_layout = out_layout;
+  worker->frames.content = SCINT_HOLDS_FRAMES;
+  worker->keypoints.content = SCINT_HOLDS_RESULTS;
+  return true;
+}
+
+static bool describes(const GstCaps *caps, const ScintFormat *expected) {
+  ScintFormat format;
+  ScintLayout layout;
+  return gst_scint_parse_caps(caps, &format, &layout, NULL) &&
+         scint_format_equal(&format, expected);
+}
+
+bool gst_scint_worker_serves(const GstScintWorker *worker, const GstCaps *in, GstCaps *out) {
+  const ScintPlan *plan = worker->lanes ? scint_lanes_plan(worker->lanes) : NULL;
+  if (!plan || !describes(in, &plan->in))
+    return false;
+  set_size(out, &plan->out);
+  return describes(out, &plan->out);
+}
+
+void gst_scint_worker_clear(GstScintWorker *worker) {
+  g_clear_pointer(&worker->lanes, scint_lanes_free);
+  gst_scint_importer_clear(&worker->frames);
+  gst_scint_importer_clear(&worker->keypoints);
+  gst_scint_allocator_clear(&worker->outputs);
+  gst_scint_allocator_clear(&worker->results);
+}
+
+static bool import_inputs(GstScintWorker *worker, GstBuffer *buffer, Buffers *buffers,
+                          ScintJob *job, GError **error) {
+  if (!gst_scint_import(&worker->frames, &worker->owner, buffer, &worker->in_layout,
+                        scint_lanes_plan(worker->lanes)->passes_frame, &buffers->in, error))
+    return false;
+  GstBuffer *keypoints =
+      worker->info->reads_keypoints ? gst_scint_get_results(buffer, GST_SCINT_KEYPOINTS) : NULL;
+  if (!keypoints)
+    return true;
+  job->keypoints_size = MAX(gst_buffer_get_size(keypoints), sizeof(ScintResultsHeader));
+  const ScintLayout layout = scint_tight_layout(job->keypoints_size, 1);
+  return gst_scint_import(&worker->keypoints, &worker->owner, keypoints, &layout, false,
+                          &buffers->keypoints, error);
+}
+
+static bool take_outputs(GstScintWorker *worker, Buffers *buffers, GError **error) {
+  const ScintPlan *plan = scint_lanes_plan(worker->lanes);
+  if (!plan->passes_frame) {
+    gst_scint_allocator_ensure(&worker->outputs, &worker->owner, &worker->out_layout,
+                               SCINT_HOLDS_FRAMES);
+    buffers->out = gst_scint_allocator_take(worker->outputs, error);
+    if (!buffers->out)
+      return false;
+  }
+  if (plan->results_size == 0)
+    return true;
+  const ScintLayout layout = scint_tight_layout(plan->results_size, 1);
+  gst_scint_allocator_ensure(&worker->results, &worker->owner, &layout, SCINT_HOLDS_RESULTS);
+  buffers->results = gst_scint_allocator_take(worker->results, error);
+  return buffers->results;
+}
+
+static ScintPlanes begin_write(GstMemory *memory, ScintQueue *queue) {
+  return memory ? scint_block_begin_write(gst_scint_memory_block(memory), queue) : (ScintPlanes){0};
+}
+
+static void end_write(GstMemory *memory, ScintFence *fence) {
+  if (memory)
+    scint_block_end_write(gst_scint_memory_block(memory), fence);
+}
+
+static bool run(GstScintWorker *worker, Buffers *buffers, ScintJob *job, ScintFence **fence,
+                GError **error) {
+  const ScintPlan *plan = scint_lanes_plan(worker->lanes);
+  ScintQueue *queue = scint_lanes_next(worker->lanes, error);
+  if (!queue)
+    return false;
+  job->in = (ScintPicture){plan->in, gst_scint_input_read(&buffers->in, queue)};
+  job->keypoints = (ScintResultsHeader *)gst_scint_input_read(&buffers->keypoints, queue).data[0];
+  job->out = (ScintPicture){plan->out, begin_write(buffers->out, queue)};
+  job->results = (ScintResultsHeader *)begin_write(buffers->results, queue).data[0];
+  if (!scint_lanes_run(worker->lanes, job, fence, error))
+    return false;
+  end_write(buffers->out, *fence);
+  end_write(buffers->results, *fence);
+  return true;
+}
+
+static GstBuffer *wrap(GstMemory *memory) {
+  GstBuffer *buffer = gst_buffer_new();
+  gst_buffer_append_memory(buffer, gst_memory_ref(memory));
+  return buffer;
+}
+
+static GstBuffer *make_output(const GstScintWorker *worker, GstBuffer *input,
+                              const Buffers *buffers) {
+  GstBuffer *output = wrap(buffers->out ? buffers->out : buffers->in.memory);
+  /* This leaves out the metas that describe the old memory, the video meta among them. */
+  gst_buffer_copy_into(output, input, GST_BUFFER_COPY_METADATA, 0, -1);
+  if (buffers->results) {
+    g_autoptr(GstBuffer) results = wrap(buffers->results);
+    gst_scint_set_results(output, worker->info->results, results);
+  }
+  return output;
+}
+
+GstBuffer *gst_scint_worker_process(GstScintWorker *worker, GstBuffer *buffer, GError **error) {
+  Buffers buffers = {0};
+  ScintJob job = {0};
+  ScintFence *fence = NULL;
+  GstBuffer *output = NULL;
+  if (import_inputs(worker, buffer, &buffers, &job, error) &&
+      take_outputs(worker, &buffers, error) && run(worker, &buffers, &job, &fence, error)) {
+    output = make_output(worker, buffer, &buffers);
+    worker->owner.counters->frames++;
+  }
+  gst_scint_input_clear(&buffers.in, fence);
+  gst_scint_input_clear(&buffers.keypoints, fence);
+  g_clear_pointer(&buffers.out, gst_memory_unref);
+  g_clear_pointer(&buffers.results, gst_memory_unref);
+  return output;
+}

@@ -1,0 +1,30 @@
+/* Turns input buffers into output buffers, under one configuration at a time. Used only by the
+ * streaming thread. */
+#pragma once
+
+#include "core/lanes.h"
+#include "elements/element.h"
+#include "elements/import.h"
+
+typedef struct {
+  const GstScintElementInfo *info;
+  GstScintOwner owner;
+  ScintLanes *lanes; /* NULL until configured */
+  ScintLayout in_layout, out_layout;
+  GstScintImporter frames, keypoints;
+  GstScintAllocator *outputs, *results;
+} GstScintWorker;
+
+/* Plans for these caps, and sets the output's size in them, which must be among those offered.
+ * On failure the worker is as it was. */
+bool gst_scint_worker_configure(GstScintWorker *worker, const GstScintOwner *owner,
+                                const void *settings, const GstCaps *in, GstCaps *out,
+                                const GstCaps *offered, GError **error);
+
+/* Whether the present plan serves these caps. If so, sets the output's size in them. */
+bool gst_scint_worker_serves(const GstScintWorker *worker, const GstCaps *in, GstCaps *out);
+
+void gst_scint_worker_clear(GstScintWorker *worker);
+
+/* Returns once the work is queued. */
+GstBuffer *gst_scint_worker_process(GstScintWorker *worker, GstBuffer *buffer, GError **error);

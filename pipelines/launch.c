@@ -1,0 +1,195 @@
+/* scint-launch DESCRIPTION FOLDER [FILE-OR-URI] [PROPERTY=VALUE...]
+ *
+ * Runs a pipeline description as gst-launch-1.0 would in FOLDER, and then reports the back end, the
+ * frame rate and the transfers. */
+#include <errno.h>
+#include <glib-unix.h>
+#include <glib/gstdio.h>
+#include <gst/gst.h>
+#include <stdbool.h>
+
+/* What comes before this element in a description is its stand-in source. */
+#define FIRST_AFTER_SOURCE "videoconvert"
+
+typedef struct {
+  GstElement *pipeline;
+  GMainLoop *loop;
+  GError *error;
+  gint64 started, ended;
+} Run;
+
+static bool is_setting(const char *argument) {
+  return g_regex_match_simple("^[a-z-]+=", argument, 0, 0) &&
+         !g_file_test(argument, G_FILE_TEST_EXISTS);
+}
+
+static GstElement *parse_description(const char *path, const char *uri, GError **error) {
+  g_autofree char *text = NULL;
+  g_auto(GStrv) words = NULL;
+  if (!g_file_get_contents(path, &text, NULL, error) ||
+      !g_shell_parse_argv(text, NULL, &words, error))
+    return NULL;
+  g_autoptr(GPtrArray) line = g_ptr_array_new();
+  char **word = words;
+  if (uri) {
+    g_ptr_array_add(line, "uridecodebin");
+    g_ptr_array_add(line, "name=source");
+    g_ptr_array_add(line, "!");
+    while (*word && !g_str_equal(*word, FIRST_AFTER_SOURCE))
+      word++;
+  }
+  for (; *word; word++)
+    g_ptr_array_add(line, *word);
+  g_ptr_array_add(line, NULL);
+  GstElement *pipeline =
+      gst_parse_launchv_full((const char **)line->pdata, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
+  if (pipeline && uri) {
+    g_autoptr(GstCaps) video = gst_caps_from_string("video/x-raw(ANY)");
+    gst_child_proxy_set(GST_CHILD_PROXY(pipeline), "source::uri", uri, "source::caps", video,
+                        "source::expose-all-streams", false, NULL);
+  }
+  return pipeline ? gst_object_ref_sink(pipeline) : NULL;
+}
+
+/* In the order of the description. */
+static GList *scint_elements(GstElement *pipeline) {
+  GList *elements = NULL;
+  for (const GList *child = GST_BIN_CHILDREN(pipeline); child; child = child->next)
+    if (g_object_class_find_property(G_OBJECT_GET_CLASS(child->data), "transfer-stats"))
+      elements = g_list_prepend(elements, child->data);
+  return elements;
+}
+
+static bool apply_setting(GstElement *pipeline, const char *setting, GError **error) {
+  g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
+  g_autoptr(GList) elements = scint_elements(pipeline);
+  bool applied = false;
+  for (const GList *element = elements; element; element = element->next) {
+    GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element->data), parts[0]);
+    g_auto(GValue) value = G_VALUE_INIT;
+    if (!spec || !(spec->flags & G_PARAM_WRITABLE))
+      continue;
+    if (!gst_value_deserialize(g_value_init(&value, spec->value_type), parts[1])) {
+      g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                  "'%s' is no value for %s. See docs/elements.md.", parts[1], parts[0]);
+      return false;
+    }
+    g_object_set_property(element->data, parts[0], &value);
+    applied = true;
+  }
+  if (!applied)
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION,
+                "No Scint element here has the property %s. See docs/elements.md.", parts[0]);
+  return applied;
+}
+
+static gboolean on_message(G_GNUC_UNUSED GstBus *bus, GstMessage *message, void *data) {
+  Run *run = data;
+  if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING) {
+    g_autoptr(GError) warning = NULL;
+    gst_message_parse_warning(message, &warning, NULL);
+    g_printerr("%s\n", warning->message);
+  } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR && !run->error) {
+    gst_message_parse_error(message, &run->error, NULL);
+    g_prefix_error(&run->error, "%s: ", GST_MESSAGE_SRC_NAME(message));
+    g_main_loop_quit(run->loop);
+  } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS) {
+    run->ended = g_get_monotonic_time();
+    g_main_loop_quit(run->loop);
+  }
+  return true;
+}
+
+/* The first interrupt lets the files be finished; a second one does not wait. */
+static gboolean on_interrupt(void *data) {
+  gst_element_send_event(((Run *)data)->pipeline, gst_event_new_eos());
+  return G_SOURCE_REMOVE;
+}
+
+static GstPadProbeReturn on_first_frame(G_GNUC_UNUSED GstPad *pad,
+                                        G_GNUC_UNUSED GstPadProbeInfo *info, void *data) {
+  ((Run *)data)->started = g_get_monotonic_time();
+  return GST_PAD_PROBE_REMOVE;
+}
+
+static void report(const Run *run, const GList *elements) {
+  for (const GList *element = elements; element; element = element->next) {
+    g_autoptr(GstStructure) stats = NULL;
+    guint64 frames = 0, uploads = 0, downloads = 0;
+    g_object_get(element->data, "transfer-stats", &stats, NULL);
+    gst_structure_get(stats, "frames", G_TYPE_UINT64, &frames, "uploads", G_TYPE_UINT64, &uploads,
+                      "downloads", G_TYPE_UINT64, &downloads, NULL);
+    if (element == elements) {
+      const double seconds = (double)(run->ended - run->started) / G_USEC_PER_SEC;
+      g_print("Back end:   %s\n", gst_structure_get_string(stats, "backend"));
+      g_print("Frame rate: %.1f a second (%.0f in %.2f s, reading and writing files included)\n\n",
+              (double)frames / seconds, (double)frames, seconds);
+      g_print("%-16s %8s %8s %10s\n", "element", "frames", "uploads", "downloads");
+    }
+    g_print("%-16s %8.0f %8.0f %10.0f\n", GST_OBJECT_NAME(element->data), (double)frames,
+            (double)uploads, (double)downloads);
+  }
+}
+
+static bool play(GstElement *pipeline, GError **error) {
+  g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, false);
+  g_autoptr(GList) elements = scint_elements(pipeline);
+  Run run = {.pipeline = pipeline, .loop = loop};
+  if (elements)
+    gst_pad_add_probe(GST_ELEMENT(elements->data)->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+                      on_first_frame, &run, NULL);
+  gst_bus_add_watch(GST_ELEMENT_BUS(pipeline), on_message, &run);
+  g_unix_signal_add(SIGINT, on_interrupt, &run);
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  g_main_loop_run(loop);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  gst_bus_remove_watch(GST_ELEMENT_BUS(pipeline));
+  if (run.error)
+    g_propagate_error(error, run.error);
+  else
+    report(&run, elements);
+  return !run.error;
+}
+
+static bool launch(const char *description, const char *folder, char **arguments, GError **error) {
+  g_autofree char *uri = NULL;
+  if (*arguments && !is_setting(*arguments)) {
+    const char *source = *arguments++;
+    uri = gst_uri_is_valid(source) && !g_file_test(source, G_FILE_TEST_EXISTS)
+              ? g_strdup(source)
+              : gst_filename_to_uri(source, error);
+    if (!uri)
+      return false;
+  }
+  g_autoptr(GstElement) pipeline = parse_description(description, uri, error);
+  if (!pipeline)
+    return false;
+  for (; *arguments; arguments++) {
+    if (!strchr(*arguments, '=')) {
+      g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                  "'%s' is not PROPERTY=VALUE. Give one file, and give it first.", *arguments);
+      return false;
+    }
+    if (!apply_setting(pipeline, *arguments, error))
+      return false;
+  }
+  if (g_mkdir_with_parents(folder, 0777) != 0 || g_chdir(folder) != 0) {
+    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno),
+                "Cannot write to %s: %s. Set SCINT_OUTPUT to another folder.", folder,
+                g_strerror(errno));
+    return false;
+  }
+  return play(pipeline, error);
+}
+
+int main(int argc, char **argv) {
+  g_autoptr(GError) error = NULL;
+  gst_init(NULL, NULL);
+  if (argc < 3) {
+    g_printerr("Usage: %s DESCRIPTION FOLDER [FILE-OR-URI] [PROPERTY=VALUE...]\n", argv[0]);
+    return 2;
+  }
+  if (!launch(argv[1], argv[2], argv + 3, &error))
+    g_printerr("Error: %s\n", error->message);
+  return error != NULL;
+}
