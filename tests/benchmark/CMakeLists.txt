@@ -1,0 +1,18 @@
+add_executable(scint-benchmark main.c feed.c)
+target_link_libraries(scint-benchmark PRIVATE scint-testing)
+
+if(SCINT_HAVE_CUDA)
+  find_path(NPP_INCLUDE_DIR npp.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  foreach(part nppc nppif nppim)
+    find_library(${part}_LIBRARY NAMES ${part} lib${part}.so.13 lib${part}.so.12
+                 HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
+  endforeach()
+endif()
+if(NPP_INCLUDE_DIR AND nppim_LIBRARY)
+  target_sources(scint-benchmark PRIVATE peers.cu)
+  target_include_directories(scint-benchmark SYSTEM PRIVATE ${NPP_INCLUDE_DIR})
+  target_link_libraries(scint-benchmark PRIVATE ${nppif_LIBRARY} ${nppim_LIBRARY} ${nppc_LIBRARY})
+else()
+  message(STATUS "Scint: the benchmark will have no peers (no NPP)")
+  target_sources(scint-benchmark PRIVATE no_peers.c)
+endif()

@@ -1,0 +1,151 @@
+#include "tests/benchmark/feed.h"
+
+#include <gst/app/app.h>
+
+#include "elements/scint.h"
+
+#define STRETCHES 5
+#define STRETCH_MICROSECONDS 30000
+
+/* Frames finish in groups, and the host runs a constant number ahead. Stretches of whole groups
+ * therefore measure the device. */
+#define GROUP 6
+#define WARM_UP (4 * GROUP)
+
+typedef struct {
+  Origin origin;
+  bool sink_reads;
+  GPtrArray *frames;
+  GstBufferPool *pool;
+  guint sent, received, stretch_frames;
+  gint64 stretch_start;
+  double times[STRETCHES + 1]; /* the first is more warm-up */
+  int stretches;
+} Feed;
+
+static GstElement *launch(const char *caps, const char *elements, const char *sink) {
+  g_autofree char *line =
+      g_strdup_printf("appsrc name=source format=time caps=\"%s\" ! %s ! %s name=sink sync=false "
+                      "enable-last-sample=false",
+                      caps, elements, sink);
+  g_autoptr(GError) error = NULL;
+  GstElement *pipeline = gst_parse_launch(line, &error);
+  if (error)
+    g_error("%s", error->message);
+  return gst_object_ref_sink(pipeline);
+}
+
+static void play_to_the_end(GstElement *pipeline) {
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  g_autoptr(GstMessage) message = gst_bus_timed_pop_filtered(
+      GST_ELEMENT_BUS(pipeline), GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {
+    g_autoptr(GError) error = NULL;
+    gst_message_parse_error(message, &error, NULL);
+    g_error("%s", error->message);
+  }
+}
+
+static GPtrArray *copies_of(GstBuffer *frame, const char *caps, Origin origin) {
+  GPtrArray *frames = g_ptr_array_new_with_free_func((GDestroyNotify)gst_buffer_unref);
+  const size_t count = rotation_length(gst_buffer_get_size(frame));
+  if (origin != FROM_DEVICE) {
+    for (size_t i = 0; i < count; i++)
+      g_ptr_array_add(frames, gst_buffer_copy_deep(frame));
+    return frames;
+  }
+  g_autoptr(GstElement) pipeline = launch(caps, "scintconvert", "appsink wait-on-eos=false");
+  g_autoptr(GstElement) source = gst_bin_get_by_name(GST_BIN(pipeline), "source");
+  g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
+  for (size_t i = 0; i < count; i++)
+    gst_app_src_push_buffer(GST_APP_SRC(source), gst_buffer_ref(frame));
+  gst_app_src_end_of_stream(GST_APP_SRC(source));
+  play_to_the_end(pipeline);
+  for (size_t i = 0; i < count; i++) {
+    g_autoptr(GstSample) sample = gst_app_sink_pull_sample(GST_APP_SINK(sink));
+    g_ptr_array_add(frames, gst_buffer_ref(gst_sample_get_buffer(sample)));
+  }
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  return frames;
+}
+
+/* Stands for a camera that fills the pool by DMA: only the warm-up writes pixels. */
+static GstBuffer *pinned_frame(Feed *feed, GstAppSrc *source, GstBuffer *pixels) {
+  if (!feed->pool) {
+    g_autoptr(GstCaps) caps = gst_app_src_get_caps(source);
+    g_autoptr(GstQuery) query = gst_query_new_allocation(caps, true);
+    gst_pad_peer_query(GST_BASE_SRC_PAD(source), query);
+    gst_query_parse_nth_allocation_pool(query, 0, &feed->pool, NULL, NULL, NULL);
+    gst_buffer_pool_set_active(feed->pool, true);
+  }
+  GstBuffer *frame = NULL;
+  GstMapInfo map;
+  if (gst_buffer_pool_acquire_buffer(feed->pool, &frame, NULL) != GST_FLOW_OK ||
+      !gst_buffer_map(frame, &map, GST_MAP_WRITE))
+    g_error("The pool failed");
+  if (feed->sent <= WARM_UP)
+    gst_buffer_extract(pixels, 0, map.data, map.size);
+  gst_buffer_unmap(frame, &map);
+  return frame;
+}
+
+static void send_frame(GstAppSrc *source, G_GNUC_UNUSED guint length, void *data) {
+  Feed *feed = data;
+  GstBuffer *frame = feed->frames->pdata[feed->sent++ % feed->frames->len];
+  if (g_atomic_int_get(&feed->stretches) > STRETCHES)
+    gst_app_src_end_of_stream(source);
+  else
+    gst_app_src_push_buffer(source, feed->origin == FROM_PINNED && feed->sent > 1
+                                        ? pinned_frame(feed, source, frame)
+                                        : gst_buffer_ref(frame));
+}
+
+static void read_output(GstBuffer *output) {
+  GstBuffer *results = gst_scint_get_results(output, GST_SCINT_KEYPOINTS);
+  GstMapInfo map;
+  if (!gst_buffer_map(results ? results : output, &map, GST_MAP_READ))
+    g_error("The output cannot be read");
+  gst_buffer_unmap(results ? results : output, &map);
+}
+
+static GstPadProbeReturn receive_frame(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
+                                       void *data) {
+  Feed *feed = data;
+  if (feed->sink_reads)
+    read_output(GST_PAD_PROBE_INFO_BUFFER(info));
+  feed->stretch_frames++;
+  if (++feed->received % GROUP || feed->stretches > STRETCHES)
+    return GST_PAD_PROBE_OK;
+  const gint64 now = g_get_monotonic_time();
+  if (feed->received > WARM_UP) {
+    if (now - feed->stretch_start < STRETCH_MICROSECONDS)
+      return GST_PAD_PROBE_OK;
+    feed->times[feed->stretches] = (double)(now - feed->stretch_start) / feed->stretch_frames;
+    g_atomic_int_inc(&feed->stretches);
+  }
+  feed->stretch_start = now;
+  feed->stretch_frames = 0;
+  return GST_PAD_PROBE_OK;
+}
+
+static int compare_times(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double time_elements(const char *elements, GstBuffer *frame, const char *caps, Origin origin,
+                     gboolean sink_reads) {
+  g_autoptr(GPtrArray) frames = copies_of(frame, caps, origin);
+  Feed feed = {.origin = origin, .sink_reads = sink_reads, .frames = frames};
+  g_autoptr(GstElement) pipeline = launch(caps, elements, "fakesink");
+  g_autoptr(GstElement) source = gst_bin_get_by_name(GST_BIN(pipeline), "source");
+  g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
+  g_autoptr(GstPad) pad = gst_element_get_static_pad(sink, "sink");
+  gst_app_src_set_callbacks(GST_APP_SRC(source), &(GstAppSrcCallbacks){.need_data = send_frame},
+                            &feed, NULL);
+  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, receive_frame, &feed, NULL);
+  play_to_the_end(pipeline);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  gst_clear_object(&feed.pool);
+  qsort(feed.times + 1, STRETCHES, sizeof *feed.times, compare_times);
+  return feed.times[1 + STRETCHES / 2];
+}

@@ -1,0 +1,25 @@
+/* Times elements in a running pipeline: appsrc ! ELEMENTS ! fakesink. */
+#pragma once
+
+#include <gst/gst.h>
+#include <stdbool.h>
+
+G_BEGIN_DECLS
+
+typedef enum {
+  FROM_DEVICE,
+  FROM_PINNED, /* the pool that the first element offers */
+  FROM_HOST,   /* ordinary memory */
+} Origin;
+
+/* How many frames take turns: several times the largest GPU cache. */
+static inline size_t rotation_length(size_t frame_bytes) {
+  return CLAMP(((size_t)256 << 20) / frame_bytes, 4, 256);
+}
+
+/* Microseconds a frame in steady state: the median of five stretches. If `sink_reads`, the sink
+ * maps the results, or the frame if there are none. */
+double time_elements(const char *elements, GstBuffer *frame, const char *caps, Origin origin,
+                     gboolean sink_reads);
+
+G_END_DECLS

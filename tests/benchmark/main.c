@@ -1,0 +1,176 @@
+/* scint-benchmark [PATTERN]: prints a table of the cases whose line matches the regular expression.
+ * SCINT_BACKEND chooses the back end, and SCINT_PHOTO the picture for the keypoint cases. */
+#include <gst/app/app.h>
+
+#include "tests/benchmark/feed.h"
+#include "tests/benchmark/peers.h"
+#include "tests/oracles/oracles.h"
+#include "tests/support/rig.h"
+
+typedef struct {
+  const char *elements;
+  const SampleType *type;
+  int width, height;
+  Origin origin;
+  bool sink_reads, photo;
+  const char *npp_shape; /* NPP erodes by this shape too */
+  int npp_size;
+} Case;
+
+static const char *pattern = "";
+
+static Grid *load_photo(const char *path, int width, int height) {
+  g_autoptr(GstElement) pipeline =
+      gst_parse_launch("filesrc name=file ! decodebin ! videoconvert ! videoscale ! capsfilter "
+                       "name=size ! appsink name=sink",
+                       NULL);
+  g_autofree char *text = frame_caps("GRAY8", width, height);
+  g_autoptr(GstCaps) caps = gst_caps_from_string(text);
+  g_autoptr(GstElement) sink = gst_bin_get_by_name(gst_object_ref_sink(pipeline), "sink");
+  gst_child_proxy_set(GST_CHILD_PROXY(pipeline), "file::location", path, "size::caps", caps, NULL);
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  g_autoptr(GstSample) sample = gst_app_sink_try_pull_sample(GST_APP_SINK(sink), 10 * GST_SECOND);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  if (!sample)
+    g_error("%s is not a picture that GStreamer can read", path);
+  Grid *grid = grid_new(width, height);
+  GstMapInfo map;
+  gst_buffer_map(gst_sample_get_buffer(sample), &map, GST_MAP_READ);
+  for (int y = 0; y < height; y++)
+    for (int x = 0; x < width; x++)
+      AT(grid, x, y) = map.data[y * GST_ROUND_UP_4(width) + x];
+  gst_buffer_unmap(gst_sample_get_buffer(sample), &map);
+  return grid;
+}
+
+/* Successive cases often share their frame, which is slow to make. */
+static GstBuffer *frame_for(const Case *c) {
+  static Case last;
+  static GstBuffer *frame;
+  if (last.type == c->type && last.width == c->width && last.height == c->height &&
+      last.photo == c->photo)
+    return frame;
+  g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+  const char *path = g_getenv("SCINT_PHOTO");
+  g_autoptr(Grid) grid = !c->photo ? random_grid(rand, c->type, c->width, c->height)
+                         : path    ? load_photo(path, c->width, c->height)
+                                   : blob_scene(rand, c->width, c->height);
+  gst_clear_buffer(&frame);
+  last = *c;
+  return frame = frame_from_grid(grid, c->type, DEFAULT_STRIDE);
+}
+
+static double time_npp(const Case *c, const PeerFrame *frame) {
+  g_autoptr(Grid) shape = oracle_mask(c->npp_shape, c->npp_size, c->npp_size);
+  g_autofree guint8 *mask = g_malloc(grid_count(shape));
+  for (size_t i = 0; i < grid_count(shape); i++)
+    mask[i] = shape->values[i] != 0;
+  return time_npp_erode(frame, g_str_equal(c->npp_shape, "rect") ? NULL : mask, c->npp_size);
+}
+
+static void print_cell(double value) {
+  if (value > 0)
+    g_print(" %.1f |", value);
+  else
+    g_print(" |");
+}
+
+static void run(Case c) {
+  static const char *const origins[] = {"device", "pinned", "host"};
+  static const char *const types[] = {"u8", "u16", "f32", "f64"};
+  g_autofree char *label =
+      g_strdup_printf("| `%.70s` | %d x %d %s | %s%s |", c.elements, c.width, c.height,
+                      types[c.type - U8], origins[c.origin], c.sink_reads ? ", read" : "");
+  if (!g_regex_match_simple(pattern, label, 0, 0))
+    return;
+  GstBuffer *frame = frame_for(&c);
+  g_autofree char *caps = frame_caps(c.type->format, c.width, c.height);
+  const double ours = time_elements(c.elements, frame, caps, c.origin, c.sink_reads);
+
+  GstMapInfo map;
+  gst_buffer_map(frame, &map, GST_MAP_READ);
+  const PeerFrame peer = {map.data, c.width, c.height, c.type->size};
+  const bool compare = g_strcmp0(g_getenv("SCINT_BACKEND"), "cpu") != 0 && c.origin == FROM_DEVICE;
+  const double npp = compare && c.npp_shape ? time_npp(&c, &peer) : 0;
+  g_print("%s", label);
+  print_cell(ours);
+  print_cell(compare ? time_copy(&peer) : 0);
+  print_cell(npp);
+  print_cell(npp / ours);
+  g_print("\n");
+  gst_buffer_unmap(frame, &map);
+}
+
+static void run_erosion(const SampleType *type, int width, int height, const char *shape,
+                        int size) {
+  g_autofree char *element = g_strdup_printf("scintmorph shape=%s size=%d", shape, size);
+  run((Case){element, type, width, height, .npp_shape = size <= 63 ? shape : NULL,
+             .npp_size = size});
+}
+
+static void run_morphology(void) {
+  const int sizes[] = {3, 7, 15, 31, 63, 127, 255};
+  for (const SampleType *type = U8; type <= F32; type++)
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(sizes); i++)
+      run_erosion(type, 3840, 2160, i < G_N_ELEMENTS(sizes) ? "rect" : "ellipse",
+                  sizes[i % G_N_ELEMENTS(sizes)]);
+  const char *tophat = "scintmorph op=tophat shape=ellipse size=31";
+  for (Origin origin = FROM_DEVICE; origin <= FROM_HOST; origin++)
+    run((Case){tophat, U16, 3840, 2160, .origin = origin});
+  run((Case){"scintmorph op=tophat shape=ellipse size=31 ! queue", U16, 3840, 2160, FROM_PINNED,
+             .sink_reads = true});
+  run((Case){"scintmorph shape=cross size=31", U16, 3840, 2160, .origin = FROM_DEVICE});
+  const int frames[][2] = {{320, 240}, {1366, 768}, {1920, 1080}, {7680, 4320}};
+  for (size_t i = 0; i < G_N_ELEMENTS(frames); i++) {
+    run_erosion(U16, frames[i][0], frames[i][1], "rect", 10);
+    run_erosion(U16, frames[i][0], frames[i][1], "ellipse", 21);
+  }
+}
+
+static void run_extrema(void) {
+  const int frames[][2] = {{1920, 1080}, {640, 480}, {3840, 2160}};
+  const char *lines[] = {"scintextrema upscale=none ! queue", "scintextrema upscale=none",
+                         "scintextrema ! queue", "scintextrema",
+                         "scintextrema ! queue ! scintresults"};
+  for (size_t i = 0; i < G_N_ELEMENTS(frames); i++)
+    for (size_t k = 0; k < G_N_ELEMENTS(lines); k++)
+      run((Case){lines[k], U8, frames[i][0], frames[i][1], .sink_reads = true, .photo = true});
+  run((Case){lines[0], U8, 1920, 1080, FROM_HOST, .sink_reads = true, .photo = true});
+  run((Case){lines[0], U16, 1920, 1080, .sink_reads = true, .photo = true});
+  run((Case){"scintextrema upscale=none ! scintoverlay", U8, 1920, 1080, .photo = true});
+}
+
+static void run_projection(void) {
+  const int scans[][4] = {{2048, 2048, 1800, 2048}, {1024, 1024, 1024, 1024}, {512, 512, 360, 512},
+                          {128, 128, 180, 0},       {1920, 1080, 180, 0},     {1500, 700, 901, 0},
+                          {2048, 2048, 1, 2048}};
+  for (size_t i = 0; i < G_N_ELEMENTS(scans); i++) {
+    g_autofree char *element =
+        g_strdup_printf("scintproject views=%d bins=%d", scans[i][2], scans[i][3]);
+    run((Case){element, F32, scans[i][0], scans[i][1], .origin = FROM_DEVICE});
+  }
+}
+
+static void run_conversion(void) {
+  const char *lines[] = {"scintconvert ! video/x-raw,format=GRAY_F32LE",
+                         "scintconvert low=0 high=4095 ! video/x-raw,format=GRAY8",
+                         "scintconvert ! video/x-raw,format=GRAY8",
+                         "scintconvert ! video/x-raw,format=RGBA"};
+  for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+    run((Case){lines[i], U16, 3840, 2160, .origin = FROM_DEVICE});
+}
+
+int main(int argc, char **argv) {
+  g_setenv("SCINT_BACKEND", "cuda", false);
+  gst_init(&argc, &argv);
+  gst_scint_register_elements(NULL);
+  pattern = argc > 1 ? argv[1] : "";
+  g_print("Microseconds a frame, back end %s\n\n", g_getenv("SCINT_BACKEND"));
+  g_print("| Elements | Frame | Input | Scint | Copy | NPP | NPP / Scint "
+          "|\n|---|---|---|--:|--:|--:|--:|\n");
+  run_morphology();
+  run_extrema();
+  run_projection();
+  run_conversion();
+  return 0;
+}

@@ -1,0 +1,15 @@
+# A second libgstscint-1.0 whose CUDA back end runs on the host. Tests put it first on the loader's
+# path.
+set(sources fibres.cpp runtime.cpp)
+foreach(kernel IN LISTS SCINT_CUDA_SOURCES)
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/cuda ${kernel})
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "#include \"${kernel}\"\n")
+  list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+endforeach()
+
+scint_add_library(scint-emulated ${CMAKE_CURRENT_BINARY_DIR} ${sources})
+set_target_properties(scint-emulated PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
+target_include_directories(scint-emulated BEFORE PRIVATE .)
+# A GPU faults on a misaligned access, so the emulator must too.
+target_compile_options(scint-emulated PRIVATE -O2 -fno-strict-aliasing -fsanitize=alignment,bounds
+                       -fsanitize-undefined-trap-on-error)

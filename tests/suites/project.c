@@ -1,0 +1,184 @@
+#include <glib/gstdio.h>
+
+#include "tests/oracles/oracles.h"
+#include "tests/support/suite.h"
+#include "tests/support/vectors.h"
+
+static char *list_of(const Grid *numbers, double factor) {
+  GString *text = g_string_new(NULL);
+  for (size_t i = 0; i < grid_count(numbers); i++)
+    g_string_append_printf(text, "%s%.17g", i ? ", " : "", numbers->values[i] * factor);
+  return g_string_free(text, false);
+}
+
+static void check_vector(const Vector *vector) {
+  JsonObject *p = vector->parameters;
+  g_autoptr(Grid) radians = vector_array(vector, "angles");
+  g_autoptr(Grid) shifts = json_object_has_member(p, "axis_corrections")
+                               ? vector_array(vector, "axis_corrections")
+                               : grid_new(radians->width, 1);
+  g_autofree char *angles = list_of(radians, 180 / G_PI);
+  g_autofree char *corrections = list_of(shifts, 1);
+  g_autoptr(Rig) rig = rig_new(
+      "scintproject bins=%d axis=%.17g normalize=%d angles=\"%s\" axis-corrections=\"%s\"",
+      (int)json_object_get_int_member(p, "bins"), json_object_get_double_member(p, "axis_position"),
+      json_object_get_boolean_member(p, "normalize"), angles, corrections);
+  g_autoptr(Grid) got = rig_filter(rig, vector->input, vector->type, DEFAULT_STRIDE);
+  const double error =
+      g_str_equal(json_object_get_string_member(vector->tolerance, "kind"), "max_rel")
+          ? max_relative_error(got, vector->expected)
+          : rms_relative_error(got, vector->expected);
+  fail_unless(error <= json_object_get_double_member(vector->tolerance, "value"), "%s: %g",
+              vector->name, error);
+}
+
+TEST(vectors) {
+  fail_unless_equals_int(for_each_vector("project2d_axis", check_vector), 9);
+}
+
+static void assert_projects(Rig *rig, const Grid *image, const SampleType *type,
+                            const Grid *degrees, const Grid *axes, int bins) {
+  g_autoptr(Grid) got = rig_filter(rig, image, type, TIGHT_STRIDE);
+  g_autoptr(Grid) want = oracle_project(image, degrees->width, degrees->values, axes->values, bins);
+  const double error = max_relative_error(got, want);
+  fail_unless(error < 3e-5, "%d x %d %s, %.200s: %g", image->width, image->height, type->format,
+              rig->line, error);
+}
+
+static Grid *uniform_list(GRand *rand, int count, double reach) {
+  Grid *list = grid_new(count, 1);
+  for (int i = 0; i < count; i++)
+    list->values[i] = g_rand_double_range(rand, -reach, reach);
+  return list;
+}
+
+static void check_random_scan(GRand *rand, const SampleType *type, int width, int height, int views,
+                              int bins, double wobble) {
+  g_autoptr(Grid) image = random_grid(rand, type, width, height);
+  g_autoptr(Grid) degrees = uniform_list(rand, views, 400);
+  g_autoptr(Grid) shifts = uniform_list(rand, views, wobble);
+  const double axis = g_rand_double_range(rand, 0.3, 0.7) * (bins - 1);
+  g_autoptr(Grid) axes = scaled_grid(shifts, 1, axis);
+  g_autofree char *angles = list_of(degrees, 1);
+  g_autofree char *corrections = list_of(shifts, 1);
+  g_autoptr(Rig) rig =
+      rig_new("scintproject bins=%d axis=%.17g angles=\"%s\" axis-corrections=\"%s\"", bins, axis,
+              angles, corrections);
+  assert_projects(rig, image, type, degrees, axes, bins);
+}
+
+TEST(every_small_width_with_tight_strides) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+  for (int width = 1; width <= 67; width++)
+    check_random_scan(rand, &sample_types[width % 3], width, 1 + width * 11 % 50, 3 + width % 37,
+                      68 - width, 0.5);
+}
+
+TEST(large_and_lopsided_frames) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(2);
+  check_random_scan(rand, F32, 801, 219, 41, 900, 2);
+  check_random_scan(rand, U16, 3, 1500, 17, 300, 2);
+  check_random_scan(rand, U8, 300, 310, 90, 257, 600);
+  check_random_scan(rand, F32, 1, 1, 1, 1, 0.1);
+}
+
+TEST(regular_views) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(3);
+  g_autoptr(Grid) image = random_grid(rand, U8, 130, 97);
+  g_autoptr(Grid) degrees = grid_new(1080, 1);
+  g_autoptr(Grid) axes = scaled_grid(degrees, 0, 74.5);
+  for (int v = 0; v < 1080; v++)
+    degrees->values[v] = 10 - v / 3.0;
+  g_autoptr(Rig) rig = rig_new("scintproject views=1080 start-angle=10 arc=-360 bins=150");
+  assert_projects(rig, image, U8, degrees, axes, 150);
+}
+
+TEST(right_angles_give_exact_column_and_row_sums) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(4);
+  for (int size = 64; size <= 65; size++) {
+    g_autoptr(Grid) image = random_grid(rand, U16, size, size);
+    g_autoptr(Grid) want = grid_new(size, 2);
+    for (int y = 0; y < size; y++)
+      for (int x = 0; x < size; x++) {
+        AT(want, x, 0) += AT(image, x, y);
+        AT(want, size - 1 - y, 1) += AT(image, x, y);
+      }
+    g_autoptr(Rig) rig = rig_new("scintproject views=2 bins=%d", size);
+    g_autoptr(Grid) got = rig_filter(rig, image, U16, DEFAULT_STRIDE);
+    assert_grids_equal(got, want, F32, "sums");
+  }
+}
+
+TEST(default_detector_cuts_nothing_off) {
+  g_autoptr(Grid) zeros = grid_new(91, 40);
+  g_autoptr(Grid) ones = scaled_grid(zeros, 0, 1);
+  const char *settings[] = {"", "axis=70", "angles=24,156 axis-corrections=9,-9"};
+  for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+    g_autoptr(Rig) rig = rig_new("scintproject %s", settings[i]);
+    g_autoptr(Grid) sinogram = rig_filter(rig, ones, U8, DEFAULT_STRIDE);
+    fail_unless_equals_int(sinogram->height, i < 2 ? 180 : 2);
+    for (int v = 0; v < sinogram->height; v++) {
+      double mass = 0;
+      for (int b = 0; b < sinogram->width; b++)
+        mass += AT(sinogram, b, v);
+      fail_unless(fabs(mass / (91 * 40) - 1) < 1e-3, "%s: view %d holds %g", rig->line, v, mass);
+    }
+  }
+}
+
+TEST(views_can_change_while_playing) {
+  g_autoptr(Grid) image = grid_new(20, 20);
+  g_autoptr(Rig) rig = rig_new("scintproject name=project views=5 bins=9");
+  g_autoptr(Grid) before = rig_filter(rig, image, U8, DEFAULT_STRIDE);
+  rig_set(rig, "project", "views", "7");
+  g_autoptr(GstBuffer) output = rig_process(rig, frame_from_grid(image, U8, DEFAULT_STRIDE));
+  g_autoptr(Grid) after = rig_read(rig, output);
+  fail_unless(before->height == 5 && after->height == 7 && after->width == 9);
+}
+
+static Rig *rig_with_angle_file(const char *contents, char **path) {
+  g_close(g_file_open_tmp("scint-angles-XXXXXX.txt", path, NULL), NULL);
+  fail_unless(g_file_set_contents(*path, contents, -1, NULL));
+  return rig_new("scintproject angles-location=%s", *path);
+}
+
+TEST(angle_files_as_people_save_them) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(5);
+  g_autoptr(Grid) image = random_grid(rand, U8, 12, 9);
+  g_autoptr(Rig) clean = rig_new("scintproject angles=\"-5,22.5,100\"");
+  g_autoptr(Grid) want = rig_filter(clean, image, U8, DEFAULT_STRIDE);
+  const char *files[] = {"-5\n22.5\n100",
+                         "\xef\xbb\xbf-5\r\n22.5\r\n\r\n100\r\n",
+                         "-5\r22.5\r100\r",
+                         "Scan 12\nAngle (\xb0)\n -5.0 \n+2.25E1\n1e2\n",
+                         "# theta\n\"-5\";\n\"22.5\"; # middle\n\"100\";\n;\n",
+                         "information\n-5\t22.5\t100\n",
+                         "[-5, 22.5, 100]\n"};
+  for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+    g_autofree char *path = NULL;
+    g_autoptr(Rig) rig = rig_with_angle_file(files[i], &path);
+    g_autoptr(Grid) got = rig_filter(rig, image, U8, DEFAULT_STRIDE);
+    assert_grids_equal(got, want, F32, files[i]);
+    g_unlink(path);
+  }
+}
+
+TEST(doubtful_angle_files_are_refused) {
+  g_autoptr(Grid) image = grid_new(4, 4);
+  const char *cases[][2] = {
+      {"0\n22,5\n45\n", "line 2: There are several columns, or a decimal comma"},
+      {"22,5\n", "decimal comma"},
+      {"0,5;1,5;2,5\n", "decimal comma"},
+      {"0 0.0\n1 0.5\n", "several columns"},
+      {"1O.5\n20\n", "line 1: '1O.5' is not a finite number"},
+      {"nan\n20\n", "'nan' is not a finite number"},
+      {"0\nn/a\n20\n", "line 2: 'n/a'"},
+      {"angle\n\n", "no numbers"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *path = NULL;
+    g_autoptr(Rig) rig = rig_with_angle_file(cases[i][0], &path);
+    rig_set_caps(rig, "GRAY8", 4, 4);
+    rig_assert_refuses(rig, frame_from_grid(image, U8, DEFAULT_STRIDE), cases[i][1]);
+    g_unlink(path);
+  }
+}

@@ -1,0 +1,64 @@
+#include "tests/support/vectors.h"
+
+#include <gst/check/gstcheck.h>
+
+static Grid *load_npy(const char *name, const SampleType **type) {
+  g_autofree char *path = g_build_filename(SOURCE_DIR, "tests", "vectors", name, NULL);
+  g_autofree char *bytes = NULL;
+  fail_unless(g_file_get_contents(path, &bytes, NULL, NULL), "cannot read %s", path);
+  const char *header = bytes + 10, *data = header + GST_READ_UINT16_LE(bytes + 8);
+  *type = strstr(header, "u1'")   ? U8
+          : strstr(header, "u2'") ? U16
+          : strstr(header, "f4'") ? F32
+                                  : F64;
+  char *end = NULL;
+  const int first = (int)strtol(strchr(header, '(') + 1, &end, 10);
+  const int second = (int)strtol(end + 1, NULL, 10);
+  Grid *grid = second ? grid_new(second, first) : grid_new(first, 1);
+  for (size_t i = 0; i < grid_count(grid); i++)
+    grid->values[i] = *type == U8    ? ((const guint8 *)data)[i]
+                      : *type == U16 ? ((const guint16 *)data)[i]
+                      : *type == F32 ? ((const float *)data)[i]
+                                     : ((const double *)data)[i];
+  return grid;
+}
+
+Grid *vector_array(const Vector *vector, const char *parameter) {
+  const SampleType *type = NULL;
+  return load_npy(json_object_get_string_member(vector->parameters, parameter), &type);
+}
+
+int for_each_vector(const char *operator_name, void (*check)(const Vector *vector)) {
+  g_autoptr(JsonParser) parser = json_parser_new();
+  fail_unless(json_parser_load_from_file(parser, SOURCE_DIR "/tests/vectors/manifest.json", NULL));
+  JsonArray *cases =
+      json_object_get_array_member(json_node_get_object(json_parser_get_root(parser)), "cases");
+  int count = 0;
+  for (guint i = 0; i < json_array_get_length(cases); i++) {
+    JsonObject *entry = json_array_get_object_element(cases, i);
+    if (!g_str_equal(json_object_get_string_member(entry, "operator"), operator_name))
+      continue;
+    const SampleType *type = NULL;
+    g_autoptr(Grid) expected = load_npy(json_object_get_string_member(entry, "expected"), &type);
+    g_autoptr(Grid) input = load_npy(json_object_get_string_member(entry, "input"), &type);
+    check(&(Vector){json_object_get_string_member(entry, "name"),
+                    json_object_get_object_member(entry, "parameters"),
+                    json_object_get_object_member(entry, "tolerance"), input, expected, type});
+    count++;
+  }
+  return count;
+}
+
+double keypoint_share(const Grid *got, const Grid *want) {
+  int matched = 0;
+  for (int i = 0; i < want->height; i++)
+    for (int j = 0; j < got->height; j++) {
+      const double *a = &AT(got, 0, j), *b = &AT(want, 0, i);
+      if (fabs(a[0] - b[0]) <= 0.05 && fabs(a[1] - b[1]) <= 0.05 && fabs(a[2] / b[2] - 1) <= 0.01 &&
+          fabs(a[4] / b[4] - 1) <= 0.01 && a[5] == b[5] && a[6] == b[6]) {
+        matched++;
+        break;
+      }
+    }
+  return want->height ? (double)matched / want->height : 1;
+}

@@ -1,0 +1,22 @@
+/* The reference vectors of tests/vectors. */
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+#include "tests/support/frames.h"
+
+typedef struct {
+  const char *name;
+  JsonObject *parameters, *tolerance;
+  const Grid *input, *expected;
+  const SampleType *type;
+} Vector;
+
+/* Returns how many cases there were. */
+int for_each_vector(const char *operator_name, void (*check)(const Vector *vector));
+
+/* The array that a parameter names. A list is one row. */
+Grid *vector_array(const Vector *vector, const char *parameter);
+
+/* The share of `want`'s keypoints that `got` has too, within the vectors' tolerances. */
+double keypoint_share(const Grid *got, const Grid *want);
