@@ -1,7 +1,7 @@
 #include "cpu/pyramid.h"
 
-/* Outputs that are summed side by side, in registers. Every pitch is a multiple of it. */
-#define RUN 32
+/* As many as stay in registers, with their row pointers. */
+#define TAPS_AT_ONCE 7
 
 size_t scint_cpu_pyramid_scratch(const ScintScaleSpace *space) {
   return (space->pyramid.octaves[0].pitch + 2 * SCINT_MAX_BLUR_RADIUS) * sizeof(float);
@@ -29,23 +29,38 @@ SCINT_VECTORISED static void double_row(const ScintPyramid *pyramid, const Scint
   scale_row(pyramid, image, rows.after, scratch + width);
   for (int x = 0; x < width; x++)
     scratch[x] = scint_blend(scratch[x], scratch[width + x], rows.weight);
-  for (int x = 0; x < 2 * width; x++) {
-    const ScintDoubling columns = scint_doubling(pyramid->upscale, x, width);
-    out[x] = scint_blend(scratch[columns.before], scratch[columns.after], columns.weight);
+  /* With the ends repeated, every even column is blended alike, and every odd one. */
+  scratch[-1] = scratch[0];
+  scratch[width] = scratch[width - 1];
+  const ScintDoubling even = scint_doubling(pyramid->upscale, 2, 3);
+  const ScintDoubling odd = scint_doubling(pyramid->upscale, 3, 3);
+  for (ptrdiff_t x = 0; x < width; x++) {
+    const float *near = scratch + x - 1;
+    out[2 * x] = scint_blend(near[even.before], near[even.after], even.weight);
+    out[2 * x + 1] = scint_blend(near[odd.before], near[odd.after], odd.weight);
   }
 }
 
-SCINT_VECTORISED static void weighted_sum(float *out, const float *const *rows,
-                                          const ScintGaussian *blur, int count) {
-  for (int x = 0; x < count; x += RUN) {
-    float sums[RUN] = {0};
-    for (int k = 0; k <= 2 * blur->radius; k++) {
-      const float *in = rows[k] + x, tap = blur->taps[k];
-#pragma omp simd
-      for (int i = 0; i < RUN; i++)
-        sums[i] = fmaf(tap, in[i], sums[i]);
+SCINT_VECTORISED_FMA static void weighted_sum(float *restrict out, const float *const *rows,
+                                              const ScintGaussian *blur, int count) {
+  const int last = 2 * blur->radius;
+  for (int k = 0; k <= last; k += TAPS_AT_ONCE) {
+    const float *in[TAPS_AT_ONCE];
+    float taps[TAPS_AT_ONCE];
+    for (int i = 0; i < TAPS_AT_ONCE; i++) {
+      in[i] = rows[MIN(k + i, last)];
+      taps[i] = k + i <= last ? blur->taps[k + i] : 0;
     }
-    memcpy(out + x, sums, sizeof sums);
+    if (k == 0)
+      memset(out, 0, count * sizeof *out);
+#pragma omp simd
+    for (int x = 0; x < count; x++) {
+      float sum = out[x];
+#pragma GCC unroll 8
+      for (int i = 0; i < TAPS_AT_ONCE; i++)
+        sum = fmaf(taps[i], in[i][x], sum);
+      out[x] = sum;
+    }
   }
 }
 
@@ -59,23 +74,17 @@ static void blur_row(const ScintOctave *octave, const ScintGaussian *blur, int f
   weighted_sum(middle, rows, blur, width);
   for (int k = 1; k <= radius; k++)
     middle[-k] = middle[scint_mirror(-k, width)];
-  for (int x = width; x < octave->pitch + radius; x++)
+  for (int x = width; x < width + radius; x++)
     middle[x] = middle[scint_mirror(x, width)];
   for (int k = -radius; k <= radius; k++)
     rows[k + radius] = middle + k;
   weighted_sum(out, rows, blur, width);
 }
 
-/* Whole runs are summed, so padding must hold plain numbers. */
-static void clear_padding(const ScintOctave *octave, float *row) {
-  memset(row + octave->width, 0, (octave->pitch - octave->width) * sizeof *row);
-}
-
 static void halve_row(const ScintOctave *next, const float *row, int y) {
   float *out = scint_level_row(next, 0, y);
   for (ptrdiff_t x = 0; x < next->width; x++)
     out[x] = row[2 * x];
-  clear_padding(next, out);
 }
 
 void scint_cpu_build_pyramid(const ScintScaleSpace *space, const ScintImage *image,
@@ -90,8 +99,7 @@ void scint_cpu_build_pyramid(const ScintScaleSpace *space, const ScintImage *ima
       if (pyramid->upscale == SCINT_UPSCALE_NONE)
         scale_row(pyramid, image, y, out);
       else
-        double_row(pyramid, image, y, own, out);
-      clear_padding(&pyramid->octaves[0], out);
+        double_row(pyramid, image, y, own + 1, out);
     }
     for (int o = 0; o < pyramid->n_octaves; o++)
       for (int level = o == 0 ? 0 : 1; level < pyramid->layers + 3; level++) {

@@ -23,6 +23,14 @@ __device__ __forceinline__ T *dynamic_shared() {
   return reinterpret_cast<T *>(memory);
 }
 
+/* (a & MASK) | b in one instruction. Left alone, the compiler regroups it into two. */
+template <unsigned MASK>
+__device__ __forceinline__ unsigned mask_and_set(unsigned a, unsigned b) {
+  unsigned result;
+  asm("lop3.b32 %0, %1, %2, %3, 0xea;" : "=r"(result) : "r"(a), "n"(MASK), "r"(b));
+  return result;
+}
+
 /* For two 16-bit lanes below 0x7c00, which sort alike as integers and as halves. One instruction
  * on every supported GPU, whereas the integer form takes five on Orin. */
 template <bool MAX>

@@ -77,43 +77,74 @@ struct alignas(8) Segment {
   float intercept, slope;
 };
 
+/* A thread takes two lines of a few neighbouring positions. */
 __device__ __forceinline__ void load_window(Run<Segment, 2> *segments, const float *band,
                                             int length, ScintWindow window) {
-  const auto *pairs = reinterpret_cast<const Run<float, 2> *>(band) + threadIdx.x % (LINES / 2);
-  const auto load = [&](int position) {
-    return unsigned(position) < unsigned(length) ? pairs[position * (LINES / 2)] : Run<float, 2>{};
-  };
-  SCINT_UNROLL_BY(2)
-  for (int i = threadIdx.x; i < window.width * (LINES / 2); i += THREADS) {
-    const int position = window.start + i / (LINES / 2);
-    const Run<float, 2> here = load(position), next = load(position + 1);
+  constexpr int PAIRS = LINES / 2, STEPS = SCINT_WINDOW_WIDTH / (THREADS / PAIRS);
+  const int column = threadIdx.x / PAIRS * STEPS, first = window.start + column;
+  if (column >= window.width)
+    return;
+  const auto *pairs =
+      reinterpret_cast<const Run<float, 2> *>(band) + (first * PAIRS + int(threadIdx.x % PAIRS));
+  Run<float, 2> samples[STEPS + 1] = {};
+  SCINT_UNROLL
+  for (int i = 0; i <= STEPS; i++)
+    if (unsigned(first + i) < unsigned(length))
+      samples[i] = pairs[i * PAIRS];
+  SCINT_UNROLL
+  for (int i = 0; i < STEPS; i++) {
     Run<Segment, 2> pair;
     SCINT_UNROLL
     for (int k = 0; k < 2; k++) {
-      const float slope = next.at[k] - here.at[k];
-      pair.at[k] = {here.at[k] - slope, slope};
+      const float slope = samples[i + 1].at[k] - samples[i].at[k];
+      pair.at[k] = {samples[i].at[k] - slope, slope};
     }
-    segments[i] = pair;
+    segments[(column + i) * PAIRS + threadIdx.x % PAIRS] = pair;
   }
 }
 
-/* `start` is the position on the band's first line, and `per_band` the move over the whole band. */
-__device__ __forceinline__ float sum_band(const uint8_t *segments, uint32_t start, int per_band) {
-  constexpr int COLUMN_BYTES = LINES * sizeof(Segment);
-  const uint32_t per_byte = (per_band + COLUMN_BYTES / 2) >> 7;
-  static_assert(COLUMN_BYTES == 1 << 7);
-  float sum = 0;
+struct Ray {
+  uint32_t start; /* on the bundle's first line */
+  int per_band;
+  float sum;
+};
+
+/* Adds one band to COUNT rays, which share the work of finding each line. */
+template <int COUNT>
+__device__ __forceinline__ void add_band(const uint8_t *segments, Ray *rays, int band,
+                                         ScintWindow window, int length) {
+  constexpr uint32_t COLUMN_BYTES = LINES * sizeof(Segment), COLUMN_BITS = 7;
+  static_assert(COLUMN_BYTES == 1 << COLUMN_BITS);
+  uint32_t start[COUNT], per_byte[COUNT];
+  bool meets_frame = false;
+  SCINT_UNROLL
+  for (int j = 0; j < COUNT; j++) {
+    start[j] = rays[j].start + uint32_t(rays[j].per_band) * band -
+               (uint32_t(window.start) << FRACTION_BITS);
+    per_byte[j] = (rays[j].per_band + int(COLUMN_BYTES / 2)) >> COLUMN_BITS;
+    meets_frame |=
+        (start[j] >> FRACTION_BITS) + window.start + LINES + 1 < unsigned(length + 2 * LINES + 1);
+  }
+  if (!meets_frame)
+    return;
+  float sums[COUNT];
   SCINT_UNROLL
   for (int k = 0; k < LINES; k++) {
-    const uint32_t line_offset = ((threadIdx.x % LINES) ^ k) * sizeof(Segment);
-    const uint32_t position = start + per_byte * line_offset;
-    const uint32_t offset = (position >> (FRACTION_BITS - 7) & ~(COLUMN_BYTES - 1u)) | line_offset;
-    const Segment segment = *reinterpret_cast<const Segment *>(segments + offset);
-    const float one_and_fraction = __uint_as_float((position & 0x7fffffu) | 0x3f800000u);
-    const float value = fmaf(one_and_fraction, segment.slope, segment.intercept);
-    sum = k ? sum + value : value;
+    const uint32_t line_offset = (threadIdx.x % LINES * sizeof(Segment)) ^ (k * sizeof(Segment));
+    SCINT_UNROLL
+    for (int j = 0; j < COUNT; j++) {
+      const uint32_t position = start[j] + per_byte[j] * line_offset;
+      const uint32_t offset =
+          mask_and_set<~(COLUMN_BYTES - 1)>(position >> (FRACTION_BITS - COLUMN_BITS), line_offset);
+      const Segment segment = *reinterpret_cast<const Segment *>(segments + offset);
+      const float one_and_fraction = __uint_as_float(mask_and_set<0x7fffff>(position, 0x3f800000));
+      const float value = fmaf(one_and_fraction, segment.slope, segment.intercept);
+      sums[j] = k ? sums[j] + value : value;
+    }
   }
-  return sum;
+  SCINT_UNROLL
+  for (int j = 0; j < COUNT; j++)
+    rays[j].sum += sums[j];
 }
 
 __device__ __forceinline__ uint32_t to_fixed(double position) {
@@ -127,20 +158,18 @@ __global__ void __launch_bounds__(THREADS, 2)
   const int bin = bundle.first_bin + threadIdx.x % SCINT_BUNDLE_BINS;
   const int first_view = threadIdx.x / SCINT_BUNDLE_BINS;
   const ScintSortedView *views = args.views + bundle.first_view + first_view;
-  const int rays =
+  const int n_rays =
       bin < args.sinogram.width ? scint_div_up(bundle.n_views - first_view, VIEWS_AT_ONCE) : 0;
   const bool transposed = args.views[bundle.first_view].view.transposed;
   const int length = args.bands.length[transposed];
 
-  uint32_t start[RAYS] = {};
-  int per_band[RAYS] = {};
-  float sums[RAYS] = {};
+  Ray rays[RAYS] = {};
   SCINT_UNROLL
   for (int j = 0; j < RAYS; j++)
-    if (j < rays) {
+    if (j < n_rays) {
       const ScintView *view = &views[j * VIEWS_AT_ONCE].view;
-      start[j] = to_fixed(scint_ray_position(view, bin, bundle.first_band * LINES));
-      per_band[j] = int(to_fixed(view->per_line * LINES));
+      rays[j] = {to_fixed(scint_ray_position(view, bin, bundle.first_band * LINES)),
+                 int(to_fixed(view->per_line * LINES)), 0};
     }
 
   for (int b = 0; b < bundle.n_bands; b++) {
@@ -150,22 +179,26 @@ __global__ void __launch_bounds__(THREADS, 2)
                 args.bands.samples[transposed] + size_t(bundle.first_band + b) * length * LINES,
                 length, window);
     __syncthreads();
+    const uint8_t *bytes = reinterpret_cast<const uint8_t *>(segments);
     SCINT_UNROLL
-    for (int j = 0; j < RAYS; j++) {
-      const uint32_t position =
-          start[j] + uint32_t(per_band[j]) * b - (uint32_t(window.start) << FRACTION_BITS);
-      const int pixel = int(position >> FRACTION_BITS) + window.start;
-      if (j < rays && unsigned(pixel + LINES + 1) < unsigned(length + 2 * LINES + 1))
-        sums[j] += sum_band(reinterpret_cast<const uint8_t *>(segments), position, per_band[j]);
+    for (int j = 0; j < RAYS; j += 4) {
+      if (j + 4 <= n_rays) {
+        add_band<4>(bytes, rays + j, b, window, length);
+        continue;
+      }
+      SCINT_UNROLL
+      for (int k = j; k < j + 3; k++)
+        if (k < n_rays)
+          add_band<1>(bytes, rays + k, b, window, length);
     }
   }
 
   SCINT_UNROLL
   for (int j = 0; j < RAYS; j++)
-    if (j < rays) {
+    if (j < n_rays) {
       const ScintSortedView &view = views[j * VIEWS_AT_ONCE];
       float *row = reinterpret_cast<float *>(scint_image_row(&args.sinogram, view.row));
-      row[view.reversed ? args.sinogram.width - 1 - bin : bin] = sums[j] * view.view.weight;
+      row[view.reversed ? args.sinogram.width - 1 - bin : bin] = rays[j].sum * view.view.weight;
     }
 }
 

@@ -128,6 +128,11 @@ T *dynamic_shared() {
   return static_cast<T *>(emulator::dynamic_shared());
 }
 
+template <unsigned MASK>
+unsigned mask_and_set(unsigned a, unsigned b) {
+  return (a & MASK) | b;
+}
+
 template <bool MAX>
 unsigned pick_small_pair(unsigned a, unsigned b) {
   return emulator::pick_lanes(MAX, a, b);

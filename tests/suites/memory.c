@@ -8,7 +8,7 @@
 
 #define SOURCE(count)                                                                              \
   "videotestsrc pattern=snow num-buffers=" #count " ! "                                            \
-                                                  "video/x-raw,format=GRAY8,width=64,height=48 "
+  "video/x-raw,format=GRAY8,width=64,height=48 "
 #define PROJECT "scintproject views=4 "
 #define EXTREMA "scintextrema upscale=none octaves=1 max-points=64 "
 
@@ -268,7 +268,7 @@ TEST(a_slow_display_costs_no_records) {
   g_autoptr(GstElement) pipeline = pipeline_new(
       "videotestsrc num-buffers=30 ! video/x-raw,format=GRAY8,width=32,height=32,framerate=1000/1 "
       "! scintmorph ! " EXTREMA "! tee name=t ! queue max-size-buffers=1 ! scintoverlay ! identity "
-                                "sleep-time=10000 ! fakesink sync=true qos=true "
+      "sleep-time=10000 ! fakesink sync=true qos=true "
       "max-lateness=1000 t. ! queue ! scintresults ! fakesink name=sink");
   Usage usage = {.pipeline = pipeline};
   watch(pipeline, "sink", note_usage, &usage);
