@@ -65,7 +65,6 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
                         error))
     return false;
 
-  plan->space.max_points = settings->max_points;
   plan->space.pyramid =
       (ScintPyramid){.layers = settings->layers,
                      .upscale = settings->upscale,
@@ -77,8 +76,11 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   plan_octaves(&plan->space.pyramid, &base->in,
                settings->octaves ? settings->octaves : SCINT_MAX_OCTAVES);
   plan_blurs(&plan->space, settings);
+  /* Each keypoint has a site of its own, so a small frame needs little room. */
+  plan->space.max_points =
+      (int)CLAMP(plan->space.pyramid.taken_words * 32, 1, (size_t)settings->max_points);
   base->passes_frame = true;
-  base->results_size = sizeof(ScintResultsHeader) + settings->max_points * sizeof(ScintKeypoint);
+  base->results_size = sizeof(ScintResultsHeader) + plan->space.max_points * sizeof(ScintKeypoint);
   return true;
 }
 

@@ -1,6 +1,7 @@
 /* The scan: where the rays of each view cross the frame. */
 #pragma once
 
+#include "core/file.h"
 #include "core/image.h"
 
 G_BEGIN_DECLS
@@ -8,10 +9,12 @@ G_BEGIN_DECLS
 typedef struct {
   int views; /* 0: as many as there are angles, or 180 */
   double start_angle, arc;
-  char *angles, *angles_location;
+  char *angles;
+  ScintFile *angles_location;
   int bins;    /* 0: enough for the whole frame */
   double axis; /* SCINT_UNSET: the middle of the detector */
-  char *axis_corrections, *axis_corrections_location;
+  char *axis_corrections;
+  ScintFile *axis_corrections_location;
 } ScintGeometrySettings;
 
 /* A view of a parallel beam, in pixel indices. Its rays take one sample from each line of the

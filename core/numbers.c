@@ -1,8 +1,5 @@
 #include "core/numbers.h"
 
-#include <glib/gstdio.h>
-
-#define MAX_FILE_BYTES (64 << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Quotes come from spreadsheets, and brackets from printed arrays. */
@@ -103,23 +100,18 @@ static bool read_text(Reader *reader, const char *bytes, gssize length, bool is_
   return true;
 }
 
-static bool read_file(Reader *reader, const char *location, GError **error) {
-  GStatBuf status;
-  if (g_stat(location, &status) == 0 &&
-      (!S_ISREG(status.st_mode) || status.st_size > MAX_FILE_BYTES))
-    return SCINT_FAIL(error, FILE, "This is not a file of at most %d MiB. Check the path.",
-                      MAX_FILE_BYTES >> 20);
-  g_autofree char *bytes = NULL;
-  g_autoptr(GError) cause = NULL;
+static bool read_file(Reader *reader, ScintFile *file, GError **error) {
+  GBytes *contents = scint_file_contents(file, error);
+  if (!contents)
+    return false;
   gsize length = 0;
-  if (!g_file_get_contents(location, &bytes, &length, &cause))
-    return SCINT_FAIL(error, FILE, "%s. Check the path.", cause->message);
+  const char *bytes = g_bytes_get_data(contents, &length);
   if (memchr(bytes, 0, length))
     return SCINT_FAIL(error, FILE, "The file is binary or UTF-16. Save it as UTF-8 text.");
   return read_text(reader, bytes, (gssize)length, true, error);
 }
 
-GArray *scint_numbers_read(const char *name, const char *text, const char *location,
+GArray *scint_numbers_read(const char *name, const char *text, ScintFile *location,
                            GError **error) {
   g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(double));
   Reader reader = {.numbers = numbers};
@@ -132,8 +124,8 @@ GArray *scint_numbers_read(const char *name, const char *text, const char *locat
     return NULL;
   }
   if (location && !read_file(&reader, location, error)) {
-    g_autofree char *shown = g_filename_display_name(location);
-    g_prefix_error(error, "%s-location %s: ", name, shown);
+    g_autofree char *property = g_strconcat(name, "-location", NULL);
+    scint_file_blame(location, property, error);
     return NULL;
   }
   return g_steal_pointer(&numbers);

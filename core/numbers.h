@@ -1,11 +1,10 @@
 /* Lists of numbers, typed into a property or saved in a text file. */
 #pragma once
 
-#include "core/common.h"
+#include "core/file.h"
 
 #define SCINT_MAX_LIST 1000000
 
 /* The list `name`, from its text or from the file at `location`, as an array of doubles. It is
  * empty if neither is set. */
-GArray *scint_numbers_read(const char *name, const char *text, const char *location,
-                           GError **error);
+GArray *scint_numbers_read(const char *name, const char *text, ScintFile *location, GError **error);

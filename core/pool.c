@@ -68,12 +68,14 @@ ScintBlock *scint_pool_take(ScintPool *pool, GError **error) {
     block = scint_block_new(pool);
     pool->n_blocks++;
   } else {
+    const bool frames = pool->content == SCINT_HOLDS_FRAMES;
     (void)SCINT_FAIL(
         error, MEMORY,
         "Downstream still holds %zu %s (%zu MiB), which is the limit. Take the buffers "
-        "from the sink, shorten the queue, or raise max-pool-bytes.",
-        pool->n_blocks, pool->content == SCINT_HOLDS_FRAMES ? "frames" : "results",
-        pool->n_blocks * pool->device_layout.size >> 20);
+        "from the sink, shorten the queue, %sor raise max-pool-bytes.",
+        pool->n_blocks, frames ? "frames" : "results",
+        pool->n_blocks * pool->device_layout.size >> 20,
+        frames ? "" : "read the bus if results are posted, keep fewer records, ");
     return NULL;
   }
   return block;

@@ -134,8 +134,15 @@ SCINT_INLINE void scint_range_update(const ScintMeasurement *measurement) {
     low -= margin;
     high += margin;
   }
-  low = scint_is_set(rule->low) ? rule->low : low;
-  high = scint_is_set(rule->high) ? rule->high : high;
+  /* A measured end stays on its own side of a set one. */
+  const float span = high - low;
+  if (scint_is_set(rule->low)) {
+    low = rule->low;
+    high = high > low ? high : low + span;
+  } else if (scint_is_set(rule->high)) {
+    high = rule->high;
+    low = low < high ? low : high - span;
+  }
   if (rule->purpose == SCINT_RANGE_FOR_DISPLAY && !measurement->restart) {
     /* Small changes are eased in, against flicker; a new scene is shown at once. */
     const float change = fmaxf(fabsf(low - range->low), fabsf(high - range->high));

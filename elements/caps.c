@@ -104,15 +104,15 @@ static void carry_over(GstStructure *to, const GstStructure *from, const char *f
     gst_structure_set(to, field, G_TYPE_STRING, value, NULL);
 }
 
-GstCaps *gst_scint_pick_output(const GstScintElementInfo *info, const void *settings,
-                               const GstCaps *in, const GstCaps *offered) {
+GstCaps *gst_scint_pick_output(const GstScintElementInfo *info, const GstScintChoice *choice,
+                               const GstCaps *in) {
   const GstStructure *input = gst_caps_get_structure(in, 0);
-  const GstScintChoice choice = {settings, gst_structure_get_string(input, "format"), offered};
-  const char *format = pick_format(info, &choice);
+  const char *format = pick_format(info, choice);
   g_autoptr(GstCaps) plain =
       gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, NULL);
   g_autoptr(GstCaps) wanted = in_every_memory(plain);
-  GstCaps *out = gst_caps_intersect_full(wanted, (GstCaps *)offered, GST_CAPS_INTERSECT_FIRST);
+  GstCaps *out =
+      gst_caps_intersect_full(wanted, (GstCaps *)choice->offered, GST_CAPS_INTERSECT_FIRST);
   out = gst_caps_make_writable(gst_caps_truncate(out));
 
   GstStructure *output = gst_caps_get_structure(out, 0);
@@ -122,7 +122,7 @@ GstCaps *gst_scint_pick_output(const GstScintElementInfo *info, const void *sett
   if (gst_structure_has_field(output, "pixel-aspect-ratio"))
     gst_structure_fixate_field_nearest_fraction(output, "pixel-aspect-ratio", 1, 1);
   const ScintModel model = gst_scint_format_named(format).model;
-  if (model != SCINT_GREY && model == gst_scint_format_named(choice.input).model) {
+  if (model != SCINT_GREY && model == gst_scint_format_named(choice->input).model) {
     carry_over(output, input, "colorimetry");
     carry_over(output, input, "chroma-site");
   }
@@ -143,14 +143,23 @@ bool gst_scint_check_input(const GstScintElementInfo *info, const GstCaps *caps,
                     info->name, given, SCINT_MAX_SIDE, SCINT_MAX_SIDE, formats);
 }
 
+/* Only the format, the size and the memory: the rest would bury them. */
+static char *describe(const GstCaps *caps) {
+  g_autoptr(GstCaps) first =
+      gst_caps_is_empty(caps) ? gst_caps_new_empty() : gst_caps_copy_nth(caps, 0);
+  if (!gst_caps_is_empty(first))
+    gst_structure_remove_fields(gst_caps_get_structure(first, 0), "framerate", "multiview-mode",
+                                "pixel-aspect-ratio", "interlace-mode", NULL);
+  return gst_caps_to_string(first);
+}
+
 bool gst_scint_check_output(const GstCaps *possible, const GstCaps *accepted, GError **error) {
   if (gst_caps_can_intersect(possible, accepted))
     return true;
-  g_autoptr(GstCaps) first = gst_caps_copy_nth(possible, 0);
-  g_autofree char *output = gst_caps_to_string(first);
-  return SCINT_FAIL(
-      error, FORMAT,
-      "The next element does not take this one's output, %s. Put scintconvert between "
-      "them for another format, or videoscale for another size.",
-      output);
+  g_autofree char *output = describe(possible), *wanted = describe(accepted);
+  return SCINT_FAIL(error, FORMAT,
+                    "The next element does not take this one's output, %s. It wants %s. Put "
+                    "scintconvert between them for another format. For another size, add "
+                    "videoscale, or set a sinogram's bins and views.",
+                    output, wanted);
 }

@@ -11,8 +11,8 @@ GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, GstPadDirecti
 
 /* Fixed output caps from those offered. Their size is the input's until the plan has set another.
  */
-GstCaps *gst_scint_pick_output(const GstScintElementInfo *info, const void *settings,
-                               const GstCaps *in, const GstCaps *offered);
+GstCaps *gst_scint_pick_output(const GstScintElementInfo *info, const GstScintChoice *choice,
+                               const GstCaps *in);
 
 /* Explain a failed negotiation, which GStreamer only calls "not-negotiated". */
 bool gst_scint_check_input(const GstScintElementInfo *info, const GstCaps *caps, GError **error);

@@ -29,6 +29,7 @@ typedef struct {
   /* The streaming thread's. */
   Settings *active; /* the last that worked */
   GstScintWorker worker;
+  char *refusal; /* of the last negotiation, if it failed */
 } GstScintElement;
 
 typedef struct {
@@ -101,6 +102,7 @@ static gboolean start(GstBaseTransform *transform) {
   g_atomic_rc_box_release(self->counters);
   self->counters = g_atomic_rc_box_new0(ScintCounters);
   self->wanted_is_new = true;
+  gst_scint_settings_forget_files(&class_of(self)->schema, self->wanted);
   Settings *settings = gst_scint_settings_copy(&class_of(self)->schema, self->wanted);
   const bool backend_was_set = self->backend_was_set;
   GST_OBJECT_UNLOCK(self);
@@ -118,6 +120,7 @@ static gboolean start(GstBaseTransform *transform) {
 static gboolean stop(GstBaseTransform *transform) {
   GstScintElement *self = (GstScintElement *)transform;
   gst_scint_worker_clear(&self->worker);
+  g_clear_pointer(&self->refusal, g_free);
   gst_scint_settings_free(&class_of(self)->schema, g_steal_pointer(&self->active));
   return true;
 }
@@ -132,7 +135,10 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
 /* Plans, unless the active settings already have a plan for these caps. Gives the output's caps. */
 static GstCaps *configure(GstScintElement *self, const Settings *settings, const GstCaps *in,
                           const GstCaps *offered, GError **error) {
-  g_autoptr(GstCaps) out = gst_scint_pick_output(class_of(self)->info, settings->own, in, offered);
+  const GstScintChoice choice = {settings->own,
+                                 gst_structure_get_string(gst_caps_get_structure(in, 0), "format"),
+                                 offered, self->parent.srcpad};
+  g_autoptr(GstCaps) out = gst_scint_pick_output(class_of(self)->info, &choice, in);
   if (settings == self->active && gst_scint_worker_serves(&self->worker, in, out))
     return gst_scint_check_output(out, offered, error) ? g_steal_pointer(&out) : NULL;
   GstScintOwner owner;
@@ -155,6 +161,14 @@ static Settings *take_new_settings(GstScintElement *self) {
   return settings;
 }
 
+/* GStreamer tries a failed negotiation several times over. */
+static void refuse_once(GstScintElement *self, const GError *error) {
+  if (error && g_strcmp0(self->refusal, error->message) != 0)
+    gst_scint_report(self, GST_MESSAGE_ERROR, error);
+  g_free(self->refusal);
+  self->refusal = error ? g_strdup(error->message) : NULL;
+}
+
 /* The output's size is known only from the plan, so this is where plans are made. */
 static GstCaps *fixate_caps(GstBaseTransform *transform, G_GNUC_UNUSED GstPadDirection direction,
                             GstCaps *in, GstCaps *offered) {
@@ -168,14 +182,13 @@ static GstCaps *fixate_caps(GstBaseTransform *transform, G_GNUC_UNUSED GstPadDir
 
   if (!out && self->active) {
     if (error) {
-      g_prefix_error(&error, "The last good settings stay in force. ");
+      g_prefix_error(&error, "The last good settings stay in force until this is put right. ");
       gst_scint_report(self, GST_MESSAGE_WARNING, error);
       g_clear_error(&error);
     }
     out = configure(self, self->active, in, offered, &error);
   }
-  if (!out)
-    gst_scint_report(self, GST_MESSAGE_ERROR, error);
+  refuse_once(self, error);
   gst_caps_unref(offered);
   return out ? out : gst_caps_new_empty();
 }
@@ -197,7 +210,7 @@ static GstPadProbeReturn explain_refused_caps(G_GNUC_UNUSED GstPad *pad, GstPadP
     gst_scint_check_output(possible, accepted, &error);
   }
   if (error)
-    gst_scint_report(element, GST_MESSAGE_ERROR, error);
+    refuse_once(element, error);
   return GST_PAD_PROBE_OK;
 }
 
@@ -246,7 +259,10 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *transform, gboolean i
   GST_OBJECT_LOCK(self);
   const bool changed = self->wanted_is_new;
   GST_OBJECT_UNLOCK(self);
-  if (changed)
+  if (!self->active && !gst_scint_require_caps(transform, buffer))
+    return GST_FLOW_NOT_NEGOTIATED;
+  /* A flushing peer cannot negotiate, and this frame is about to be dropped. */
+  if (changed && !GST_PAD_IS_FLUSHING(transform->srcpad))
     gst_base_transform_reconfigure_src(transform);
   return PARENT_CLASS->submit_input_buffer(transform, is_discont, buffer);
 }

@@ -13,6 +13,7 @@ typedef struct {
   const void *settings;
   const char *input;
   const GstCaps *offered;
+  GstPad *pad; /* its peer can tell what downstream likes best */
 } GstScintChoice;
 
 typedef struct {

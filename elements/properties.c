@@ -114,17 +114,35 @@ void *gst_scint_settings_new(const GstScintSchema *schema) {
 void *gst_scint_settings_copy(const GstScintSchema *schema, const void *settings) {
   void *copy = g_memdup2(settings, schema->settings_size);
   for (const GstScintProperty *property = first_property(schema); property->name; property++)
-    if (property->type == G_TYPE_STRING)
+    if (property->is_file)
+      scint_file_ref(FIELD(ScintFile *, copy, property));
+    else if (property->type == G_TYPE_STRING)
       FIELD(char *, copy, property) = g_strdup(FIELD(char *, settings, property));
   return copy;
+}
+
+static void store_text(const GstScintProperty *property, void *settings, const char *text) {
+  if (property->is_file) {
+    scint_file_unref(FIELD(ScintFile *, settings, property));
+    FIELD(ScintFile *, settings, property) = scint_file_new(text);
+  } else {
+    g_free(FIELD(char *, settings, property));
+    FIELD(char *, settings, property) = g_strdup(text);
+  }
 }
 
 void gst_scint_settings_free(const GstScintSchema *schema, void *settings) {
   for (const GstScintProperty *property = first_property(schema); settings && property->name;
        property++)
     if (property->type == G_TYPE_STRING)
-      g_free(FIELD(char *, settings, property));
+      store_text(property, settings, NULL);
   g_free(settings);
+}
+
+void gst_scint_settings_forget_files(const GstScintSchema *schema, void *settings) {
+  for (const GstScintProperty *property = first_property(schema); property->name; property++)
+    if (property->is_file)
+      scint_file_forget(FIELD(ScintFile *, settings, property));
 }
 
 static double number_in(const GValue *value) {
@@ -142,8 +160,7 @@ bool gst_scint_settings_set(const GstScintSchema *schema, void *settings, guint 
   const GstScintProperty *property = first_property(schema) + id - 1;
   if (property->type == G_TYPE_STRING) {
     const char *text = g_value_get_string(value);
-    g_free(FIELD(char *, settings, property));
-    FIELD(char *, settings, property) = text && *text ? g_strdup(text) : NULL;
+    store_text(property, settings, text && *text ? text : NULL);
     /* Even the same path may lead to new contents. */
     return true;
   }
@@ -155,7 +172,9 @@ bool gst_scint_settings_set(const GstScintSchema *schema, void *settings, guint 
 void gst_scint_settings_get(const GstScintSchema *schema, const void *settings, guint id,
                             GValue *value) {
   const GstScintProperty *property = first_property(schema) + id - 1;
-  if (property->type == G_TYPE_STRING) {
+  if (property->is_file) {
+    g_value_set_string(value, scint_file_path(FIELD(ScintFile *, settings, property)));
+  } else if (property->type == G_TYPE_STRING) {
     g_value_set_string(value, FIELD(char *, settings, property));
   } else if (property->type == G_TYPE_BOOLEAN) {
     g_value_set_boolean(value, FIELD(gboolean, settings, property));

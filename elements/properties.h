@@ -3,12 +3,13 @@
 
 #include <gst/gst.h>
 
-#include "core/common.h"
+#include "core/file.h"
 
 typedef struct {
   const char *name; /* NULL ends a table */
   const char *blurb;
-  GType type; /* fundamental */
+  GType type;   /* fundamental */
+  bool is_file; /* a string that is kept as a ScintFile */
   size_t offset;
   double initial, min, max;
   const char *enum_name;
@@ -37,6 +38,8 @@ typedef struct {
   GST_SCINT_PROPERTY(name, G_TYPE_BOOLEAN, Settings, field, blurb, .max = 1)
 #define GST_SCINT_STRING(name, Settings, field, blurb)                                             \
   GST_SCINT_PROPERTY(name, G_TYPE_STRING, Settings, field, blurb, .initial = 0)
+#define GST_SCINT_FILE(name, Settings, field, blurb)                                               \
+  GST_SCINT_PROPERTY(name, G_TYPE_STRING, Settings, field, blurb, .is_file = true)
 #define GST_SCINT_ENUM(name, Settings, field, type_name, values, blurb)                            \
   GST_SCINT_PROPERTY(name, G_TYPE_ENUM, Settings, field, blurb, .enum_name = (type_name),          \
                      .enum_values = (values))
@@ -54,6 +57,8 @@ void gst_scint_schema_add(GstScintSchema *schema, GObjectClass *klass,
 void *gst_scint_settings_new(const GstScintSchema *schema);
 void *gst_scint_settings_copy(const GstScintSchema *schema, const void *settings);
 void gst_scint_settings_free(const GstScintSchema *schema, void *settings);
+
+void gst_scint_settings_forget_files(const GstScintSchema *schema, void *settings);
 
 /* Returns whether the operator may have to plan again. */
 bool gst_scint_settings_set(const GstScintSchema *schema, void *settings, guint id,

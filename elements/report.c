@@ -13,3 +13,15 @@ void gst_scint_report(void *element, GstMessageType type, const GError *error) {
                                         ? gst_message_new_error(element, posted, NULL)
                                         : gst_message_new_warning(element, posted, NULL));
 }
+
+bool gst_scint_require_caps(GstBaseTransform *transform, GstBuffer *buffer) {
+  if (gst_pad_has_current_caps(transform->sinkpad))
+    return true;
+  g_autoptr(GError) error = g_error_new_literal(
+      SCINT_ERROR, SCINT_ERROR_FORMAT,
+      "Data arrived without caps. Put a decoder or rawvideoparse before this element, or set the "
+      "source's caps.");
+  gst_scint_report(transform, GST_MESSAGE_ERROR, error);
+  gst_buffer_unref(buffer);
+  return false;
+}

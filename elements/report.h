@@ -1,7 +1,7 @@
 /* Logging, and errors on the bus. */
 #pragma once
 
-#include <gst/gst.h>
+#include <gst/base/gstbasetransform.h>
 
 #include "core/common.h"
 
@@ -10,3 +10,6 @@ GST_DEBUG_CATEGORY_EXTERN(gst_scint_debug);
 
 /* Posts an error of Scint's domain as the matching GStreamer error or warning. */
 void gst_scint_report(void *element, GstMessageType type, const GError *error);
+
+/* If no caps came before this buffer, says so, drops it and is false. */
+bool gst_scint_require_caps(GstBaseTransform *transform, GstBuffer *buffer);

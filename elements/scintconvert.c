@@ -13,7 +13,14 @@ const GEnumValue gst_scint_colormap_values[] = {
 
 static const GstScintProperty properties[] = {GST_SCINT_WINDOW_PROPERTIES, {0}};
 
-/* Whatever takes floats wants values; whatever takes only less is taken for a display. */
+/* A 16-bit file format, even behind videoconvert. Displays that take 16 bits take YUV too. */
+static bool stores_16_bits(GstPad *pad) {
+  g_autoptr(GstCaps) caps = gst_caps_truncate(gst_pad_peer_query_caps(pad, NULL));
+  return (gst_scint_caps_allow(caps, "GRAY16_LE") || gst_scint_caps_allow(caps, "GRAY16_BE")) &&
+         !gst_scint_caps_allow(caps, "I420") && !gst_scint_caps_allow(caps, "NV12");
+}
+
+/* Whatever can hold the values gets them; anything else is taken for a display. */
 static int score_output(const GstScintChoice *choice, const char *output) {
   const ScintConvertSettings *settings = choice->settings;
   const ScintFormat in = gst_scint_format_named(choice->input),
@@ -23,6 +30,10 @@ static int score_output(const GstScintChoice *choice, const char *output) {
   const bool suits = colour_wanted == (out.model != SCINT_GREY);
   if (!settings->colormap && gst_scint_caps_allow(choice->offered, GST_SCINT_F32))
     return 4 * same + 2 * suits + (out.sample >= MIN(in.sample, SCINT_F32));
+  const bool window_set = scint_is_set(settings->range.low) || scint_is_set(settings->range.high);
+  if (in.sample == SCINT_U16 && out.sample == SCINT_U16 && !colour_wanted && suits && !window_set &&
+      stores_16_bits(choice->pad))
+    return 8 + same;
   return 4 * (out.sample == SCINT_U8) + 2 * suits + same;
 }
 

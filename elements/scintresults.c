@@ -93,6 +93,14 @@ static bool map_results(GstBuffer *frame, const char *kind, size_t record_size, 
   return true;
 }
 
+static GstFlowReturn submit_input_buffer(GstBaseTransform *transform, gboolean is_discont,
+                                         GstBuffer *frame) {
+  const GstBaseTransformClass *parent = gst_scint_results_parent_class;
+  return gst_scint_require_caps(transform, frame)
+             ? parent->submit_input_buffer(transform, is_discont, frame)
+             : GST_FLOW_NOT_NEGOTIATED;
+}
+
 static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **output) {
   GstScintResults *self = GST_SCINT_RESULTS(transform);
   g_autoptr(GstBuffer) frame = g_steal_pointer(&transform->queued_buf);
@@ -138,6 +146,7 @@ static void gst_scint_results_class_init(GstScintResultsClass *klass) {
   transform_class->set_caps = set_caps;
   transform_class->start = start;
   transform_class->propose_allocation = propose_allocation;
+  transform_class->submit_input_buffer = submit_input_buffer;
   transform_class->generate_output = generate_output;
 }
 

@@ -6,7 +6,7 @@ videotestsrc pattern=snow num-buffers=30 ! video/x-raw,format=GRAY8,width=48,hei
   ! videoconvert ! scintmorph op=close shape=ellipse size=3 ! scintextrema ! tee name=t \
   t. ! queue ! scintresults ! filesink location=keypoints.jsonl \
   t. ! queue leaky=downstream max-size-buffers=1 max-size-bytes=0 ! scintconvert \
-     ! pngenc compression-level=1 ! multifilesink location=cleaned.png \
+     ! video/x-raw,format=RGB ! pngenc compression-level=1 ! multifilesink location=cleaned.png \
   t. ! queue leaky=downstream max-size-buffers=1 max-size-bytes=0 ! scintoverlay \
      ! pngenc compression-level=1 ! multifilesink location=keypoints.png \
   t. ! queue ! scintproject views=360 ! queue leaky=downstream max-size-buffers=1 max-size-bytes=0 \

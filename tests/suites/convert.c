@@ -211,15 +211,17 @@ TEST(a_mask_and_a_flat_frame_stay_viewable) {
 }
 
 TEST(the_output_format_suits_downstream) {
-  const char *cases[][3] = {{"GRAY16_LE", "", "GRAY16_LE"},
-                            {"GRAY_F32LE", "", "GRAY_F32LE"},
-                            {"GRAY_F64LE", "", "GRAY_F64LE"},
-                            {"NV12", "", "NV12"},
-                            {"GRAY_F64LE", "! scintextrema", "GRAY_F32LE"},
-                            {"GRAY16_LE", "! videoconvert", "GRAY8"},
-                            {"GRAY_F32LE", "! videoconvert", "GRAY8"},
-                            {"I420", "! videoconvert", "I420"},
-                            {"GRAY8", "colormap=viridis", "RGBA"}};
+  const char *cases[][3] = {
+      {"GRAY16_LE", "", "GRAY16_LE"},
+      {"GRAY_F32LE", "", "GRAY_F32LE"},
+      {"GRAY_F64LE", "", "GRAY_F64LE"},
+      {"NV12", "", "NV12"},
+      {"GRAY_F64LE", "! scintextrema", "GRAY_F32LE"},
+      {"GRAY16_LE", "! videoconvert", "GRAY8"},
+      {"GRAY16_LE", "! capsfilter caps=\"video/x-raw,format={RGB,GRAY8,GRAY16_BE}\"", "GRAY16_BE"},
+      {"GRAY_F32LE", "! videoconvert", "GRAY8"},
+      {"I420", "! videoconvert", "I420"},
+      {"GRAY8", "colormap=viridis", "RGBA"}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(Rig) rig = rig_new("scintconvert %s", cases[i][1]);
     rig_set_caps(rig, cases[i][0], 8, 8);
@@ -234,4 +236,24 @@ TEST(colormap_runs_from_its_first_colour_to_its_last) {
   g_autoptr(Rig) rig = converter_to("RGBA", "colormap=viridis");
   g_autoptr(GstBuffer) output = rig_process_grid(rig, image, F32, DEFAULT_STRIDE);
   fail_unless(gst_buffer_memcmp(output, 0, "\x44\x01\x54\xff\xfd\xe7\x25\xff", 8) == 0);
+}
+
+TEST(sixteen_bits_survive_on_the_way_to_a_16_bit_sink) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(6);
+  g_autoptr(Grid) image = random_grid(rand, U16, 21, 11);
+  g_autoptr(Rig) rig =
+      rig_new("scintconvert ! videoconvert ! capsfilter caps=video/x-raw,format=GRAY16_LE");
+  g_autoptr(Grid) got = rig_filter(rig, image, U16, DEFAULT_STRIDE);
+  assert_grids_equal(got, image, U16, rig->line);
+}
+
+TEST(one_set_end_never_inverts_the_window) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(7);
+  g_autoptr(Grid) scene = random_grid(rand, U8, 100, 100);
+  g_autoptr(Rig) above = converter_to("GRAY8", "low=1000");
+  g_autoptr(Rig) below = converter_to("GRAY8", "high=-1000");
+  g_autofree ScintResultsHeader *first = window_for(above, scene, U16);
+  g_autofree ScintResultsHeader *second = window_for(below, scene, U16);
+  fail_unless(first->low == 1000 && first->high == 1255);
+  fail_unless(second->low == -1255 && second->high == -1000);
 }

@@ -182,3 +182,16 @@ TEST(doubtful_angle_files_are_refused) {
     g_unlink(path);
   }
 }
+
+TEST(a_file_is_read_once_however_the_caps_change) {
+  g_autofree char *path = NULL;
+  g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+  fail_unless(g_file_set_contents(path, "0\n45\n90\n", -1, NULL));
+  g_autoptr(Rig) rig = rig_new("scintproject angles-location=%s", path);
+  for (int width = 8; width < 11; width++) {
+    g_autoptr(Grid) image = grid_new(width, 8);
+    g_autoptr(Grid) sinogram = rig_filter(rig, image, U8, DEFAULT_STRIDE);
+    fail_unless_equals_int(sinogram->height, 3);
+    g_remove(path);
+  }
+}

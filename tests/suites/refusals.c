@@ -90,7 +90,7 @@ TEST(a_bad_value_while_playing_leaves_the_last_good_one) {
   rig_set(rig, "morph", "size", "999");
   g_autoptr(Grid) during = rig_filter(rig, image, U8, DEFAULT_STRIDE);
   assert_message(rig->bus, GST_MESSAGE_WARNING,
-                 "The last good settings stay in force. size is 999");
+                 "The last good settings stay in force until this is put right. size is 999");
   assert_grids_equal(during, before, U8, "after a bad value");
   rig_set(rig, "morph", "size", "1");
   g_autoptr(Grid) after = rig_filter(rig, image, U8, DEFAULT_STRIDE);
@@ -103,4 +103,20 @@ TEST(an_unknown_back_end_in_the_environment) {
   g_autoptr(GstElement) pipeline = pipeline_new(SOURCE "scintmorph ! fakesink");
   assert_pipeline_fails(pipeline, "SCINT_BACKEND is 'gpu'");
   g_setenv("SCINT_BACKEND", before, true);
+}
+
+TEST(data_without_caps) {
+  const char *elements[] = {"scintmorph", "scintresults"};
+  for (size_t i = 0; i < G_N_ELEMENTS(elements); i++) {
+    g_autoptr(GstElement) pipeline =
+        pipeline_new("fakesrc num-buffers=2 ! %s ! fakesink", elements[i]);
+    assert_pipeline_fails(pipeline, "rawvideoparse");
+  }
+}
+
+TEST(a_refusal_is_posted_once) {
+  g_autoptr(Rig) rig = rig_new("scintmorph mask=012");
+  rig_set_caps(rig, "GRAY8", 8, 8);
+  rig_assert_refuses(rig, gst_buffer_new_allocate(NULL, 64, NULL), "holds '2'");
+  assert_message(rig->bus, GST_MESSAGE_ERROR, "no message");
 }
