@@ -92,7 +92,7 @@ static void download_results(ScintBlock *block) {
 
 static bool refresh_host_copy(ScintBlock *block, GError **error) {
   ScintPool *pool = block->pool;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->download_lock);
+  SCINT_HOLD(&pool->download_lock);
   ScintQueue *queue = pool->download_queue;
   if (host_copy(block, queue) && block->device && block->device_is_current) {
     scint_queue_wait(queue, block->written);
@@ -109,7 +109,7 @@ static bool refresh_host_copy(ScintBlock *block, GError **error) {
 }
 
 uint8_t *scint_block_map(ScintBlock *block, bool write, GError **error) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  SCINT_HOLD(&block->lock);
   if (!block->host_is_current && !refresh_host_copy(block, error))
     return NULL;
   if (write) {
@@ -139,7 +139,7 @@ static void mark_written(ScintBlock *block, ScintFence *fence) {
 
 bool scint_block_upload(ScintBlock *block, ScintQueue *queue, ScintCounters *counters,
                         GError **error) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  SCINT_HOLD(&block->lock);
   const ScintPool *pool = block->pool;
   if (block->device_is_current)
     return true;
@@ -160,7 +160,7 @@ bool scint_block_upload(ScintBlock *block, ScintQueue *queue, ScintCounters *cou
 }
 
 ScintPlanes scint_block_begin_read(ScintBlock *block, ScintQueue *queue) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  SCINT_HOLD(&block->lock);
   scint_queue_wait(queue, block->written);
   return scint_layout_planes(&block->pool->device_layout, device_copy(block, queue));
 }
@@ -168,7 +168,7 @@ ScintPlanes scint_block_begin_read(ScintBlock *block, ScintQueue *queue) {
 void scint_block_end_read(ScintBlock *block, ScintFence *fence) {
   if (!fence)
     return;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  SCINT_HOLD(&block->lock);
   /* A frame that is pushed again and again meets ever new queues; forget those long passed. */
   const bool crowded = block->readers->len > 16;
   for (guint i = block->readers->len; i-- > 0;) {
@@ -180,13 +180,13 @@ void scint_block_end_read(ScintBlock *block, ScintFence *fence) {
 }
 
 ScintPlanes scint_block_begin_write(ScintBlock *block, ScintQueue *queue) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  SCINT_HOLD(&block->lock);
   uint8_t *memory = claim_device_copy(block, queue);
   return memory ? scint_layout_planes(&block->pool->device_layout, memory) : (ScintPlanes){0};
 }
 
 void scint_block_end_write(ScintBlock *block, ScintFence *fence) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
+  SCINT_HOLD(&block->lock);
   mark_written(block, fence);
   block->host_is_current = scint_device_is_host(block->pool->device);
 }

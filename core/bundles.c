@@ -49,7 +49,7 @@ static void add_bundle(ScintBundles *bundles, const ScintProjection *projection,
   const int bands = scint_div_up(scint_line_count(projection, transposed), SCINT_BAND_LINES);
   const int length = scint_line_length(projection, transposed);
   const int last_bin = MIN(bundle.first_bin + SCINT_BUNDLE_BINS, projection->n_bins) - 1;
-  ScintWindow windows[SCINT_MAX_SIDE / SCINT_BAND_LINES];
+  ScintWindow windows[SCINT_MAX_SIDE / SCINT_BAND_LINES] = {0};
   int first = bands, end = 0, widest = 0;
   for (int band = 0; band < bands; band++) {
     windows[band] = window_of(bundles->views, &bundle, last_bin, band);

@@ -33,6 +33,9 @@ typedef enum {
 #define SCINT_FAIL(error, code, ...)                                                               \
   (g_set_error(error, SCINT_ERROR, SCINT_ERROR_##code, __VA_ARGS__), false)
 
+/* Holds a GMutex until the end of the scope. */
+#define SCINT_HOLD(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
+
 SCINT_INLINE bool scint_is_set(double setting) {
   return setting != SCINT_UNSET;
 }

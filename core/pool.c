@@ -27,7 +27,7 @@ ScintPool *scint_pool_new(ScintDevice device, const ScintLayout *layout, ScintCo
   pool->device_layout = scint_device_is_host(device) ? *layout : pitched(layout);
   pool->content = content;
   pool->counters = g_atomic_rc_box_acquire(counters);
-  pool->max_blocks = MAX(max_bytes / pool->device_layout.size, MIN_BLOCKS);
+  pool->max_blocks = MAX(max_bytes / MAX(pool->device_layout.size, 1), MIN_BLOCKS);
   pool->download_queue = scint_queue_new(device);
   g_mutex_init(&pool->lock);
   g_mutex_init(&pool->download_lock);
@@ -58,7 +58,7 @@ const ScintLayout *scint_pool_layout(const ScintPool *pool) {
 }
 
 ScintBlock *scint_pool_take(ScintPool *pool, GError **error) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+  SCINT_HOLD(&pool->lock);
   const bool full = pool->n_blocks >= pool->max_blocks;
   ScintBlock *block = g_queue_peek_head(&pool->idle);
   if (block && (full || pool->idle.length >= BUSY_BLOCKS || scint_block_is_at_rest(block))) {

@@ -45,7 +45,7 @@ static void try_site(Finder *finder, const ScintImage *image, ScintSite site) {
   if (!scint_lies_on_measurement(pyramid, image, &ranked) ||
       g_atomic_int_or(&pyramid->taken[index / 32], bit) & bit)
     return;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finder->lock);
+  SCINT_HOLD(&finder->lock);
   if (finder->listed == 2 * finder->space->max_points)
     keep_strongest(finder);
   finder->list[finder->listed++] = ranked;

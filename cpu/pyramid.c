@@ -67,17 +67,17 @@ SCINT_VECTORISED_FMA static void weighted_sum(float *restrict out, const float *
 static void blur_row(const ScintOctave *octave, const ScintGaussian *blur, int from, int y,
                      float *scratch, float *out) {
   const int radius = blur->radius, width = octave->width;
-  const float *rows[2 * SCINT_MAX_BLUR_RADIUS + 1];
+  const float *rows[2 * SCINT_MAX_BLUR_RADIUS + 1] = {0};
   float *middle = scratch + SCINT_MAX_BLUR_RADIUS;
-  for (int k = -radius; k <= radius; k++)
-    rows[k + radius] = scint_level_row(octave, from, scint_mirror(y + k, octave->height));
+  for (int k = 0; k <= 2 * radius; k++)
+    rows[k] = scint_level_row(octave, from, scint_mirror(y + k - radius, octave->height));
   weighted_sum(middle, rows, blur, width);
   for (int k = 1; k <= radius; k++)
     middle[-k] = middle[scint_mirror(-k, width)];
   for (int x = width; x < width + radius; x++)
     middle[x] = middle[scint_mirror(x, width)];
-  for (int k = -radius; k <= radius; k++)
-    rows[k + radius] = middle + k;
+  for (int k = 0; k <= 2 * radius; k++)
+    rows[k] = middle + k - radius;
   weighted_sum(out, rows, blur, width);
 }
 

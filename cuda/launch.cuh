@@ -85,7 +85,7 @@ public:
     node.blockDim = grid.threads;
     node.sharedMemBytes = static_cast<unsigned>(grid.shared_bytes);
     node.kernelParams = &pointer;
-    const cudaGraphNode_t before = last;
+    cudaGraphNode_t before = last;
     attempt(queue, "building a graph", [&] {
       return cudaGraphAddKernelNode(&last, graph, before ? &before : nullptr, before ? 1 : 0,
                                     &node);

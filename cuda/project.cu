@@ -154,7 +154,7 @@ __device__ __forceinline__ uint32_t to_fixed(double position) {
 __global__ void __launch_bounds__(THREADS, 2)
     project_bundles(const __grid_constant__ ProjectArgs args) {
   __shared__ Run<Segment, 2> segments[SCINT_WINDOW_WIDTH * LINES / 2];
-  const ScintBundle bundle = args.bundles[blockIdx.x];
+  const ScintBundle &bundle = args.bundles[blockIdx.x];
   const int bin = bundle.first_bin + threadIdx.x % SCINT_BUNDLE_BINS;
   const int first_view = threadIdx.x / SCINT_BUNDLE_BINS;
   const ScintSortedView *views = args.views + bundle.first_view + first_view;
@@ -176,7 +176,7 @@ __global__ void __launch_bounds__(THREADS, 2)
     const ScintWindow window = args.windows[bundle.first_window + b];
     __syncthreads();
     load_window(segments,
-                args.bands.samples[transposed] + size_t(bundle.first_band + b) * length * LINES,
+                args.bands.samples[transposed] + unsigned((bundle.first_band + b) * length * LINES),
                 length, window);
     __syncthreads();
     const uint8_t *bytes = reinterpret_cast<const uint8_t *>(segments);

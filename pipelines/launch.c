@@ -189,7 +189,8 @@ int main(int argc, char **argv) {
     g_printerr("Usage: %s DESCRIPTION FOLDER [FILE-OR-URI] [PROPERTY=VALUE...]\n", argv[0]);
     return 2;
   }
-  if (!launch(argv[1], argv[2], argv + 3, &error))
+  launch(argv[1], argv[2], argv + 3, &error);
+  if (error)
     g_printerr("Error: %s\n", error->message);
   return error != NULL;
 }

@@ -8,7 +8,8 @@ foreach(kernel IN LISTS SCINT_CUDA_SOURCES)
 endforeach()
 
 scint_add_library(scint-emulated ${CMAKE_CURRENT_BINARY_DIR} ${sources})
-set_target_properties(scint-emulated PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
+set_target_properties(scint-emulated PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF
+                      CXX_VISIBILITY_PRESET hidden)
 target_include_directories(scint-emulated BEFORE PRIVATE .)
 # A GPU faults on a misaligned access, so the emulator must too.
 target_compile_options(scint-emulated PRIVATE -O2 -fno-strict-aliasing -fsanitize=alignment,bounds

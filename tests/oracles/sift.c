@@ -7,7 +7,7 @@ typedef struct {
 } Octave;
 
 static int mirrored(int i, int size) {
-  const int folded = abs(i) % (2 * size - 2);
+  const int folded = abs(i) % MAX(2 * size - 2, 1);
   return folded < size ? folded : 2 * size - 2 - folded;
 }
 
@@ -141,6 +141,7 @@ static void search_octave(const Octave *octave, GArray *rows) {
 
 Grid *oracle_sift(const Grid *image, const SiftCase *sift) {
   const int n = sift->layers;
+  g_assert_true(n >= 1 && n <= 8);
   g_autoptr(GArray) rows = g_array_sized_new(false, false, sizeof(double), 7);
   Octave octave = {sift, {base_image(image, sift)}, g_str_equal(sift->upscale, "none") ? 0 : -1};
   for (; MIN(octave.levels[0]->width, octave.levels[0]->height) > 10; octave.octave++) {

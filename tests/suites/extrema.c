@@ -169,7 +169,7 @@ TEST(no_keypoint_lies_on_a_flagged_pixel) {
   g_autofree ScintResultsHeader *results = detect("invalid=-2 low=0 high=255", image, F32);
   fail_unless(results->count > 20);
   for (guint i = 0; i < results->count; i++)
-    fail_unless(AT(image, lrint(keypoints_of(results)[i].x), lrint(keypoints_of(results)[i].y)) >=
+    fail_unless(AT(image, lrintf(keypoints_of(results)[i].x), lrintf(keypoints_of(results)[i].y)) >=
                 0);
 }
 
