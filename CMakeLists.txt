@@ -13,6 +13,8 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_link_options(LINKER:--enable-new-dtags) # so that LD_LIBRARY_PATH can choose the library
+include(GNUInstallDirs)
 
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
@@ -32,13 +34,14 @@ target_compile_options(scint-options INTERFACE "$<$<COMPILE_LANGUAGE:C>:-iquote$
 file(GLOB SCINT_HOST_SOURCES CONFIGURE_DEPENDS core/*.c cpu/*.c elements/*.c)
 list(FILTER SCINT_HOST_SOURCES EXCLUDE REGEX "/(plugin|no_cuda)\\.c$")
 file(GLOB_RECURSE SCINT_CUDA_SOURCES CONFIGURE_DEPENDS cuda/*.cu)
+list(FILTER SCINT_CUDA_SOURCES EXCLUDE REGEX "/(driver|egl)\\.cu$")
 
 add_library(scint-host OBJECT ${SCINT_HOST_SOURCES})
 target_link_libraries(scint-host PUBLIC scint-options PkgConfig::GST OpenMP::OpenMP_C)
 
 # libgstscint-1.0, around one implementation of the CUDA back end.
 function(scint_add_library target directory)
-  add_library(${target} SHARED ${ARGN})
+  add_library(${target} SHARED ${PROJECT_SOURCE_DIR}/elements/foreign/kind.c ${ARGN})
   target_link_libraries(${target} PRIVATE scint-host PUBLIC scint-options PkgConfig::GST)
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,defs)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME gstscint-1.0 SOVERSION 0
@@ -46,8 +49,14 @@ function(scint_add_library target directory)
 endfunction()
 
 include(cmake/Cuda.cmake)
+include(cmake/Memories.cmake)
 if(SCINT_HAVE_CUDA)
-  scint_add_library(scint ${PROJECT_BINARY_DIR}/lib ${SCINT_CUDA_SOURCES})
+  add_library(scint-cuda OBJECT ${SCINT_CUDA_SOURCES} cuda/driver.cu)
+  target_link_libraries(scint-cuda PUBLIC scint-options ${CMAKE_DL_LIBS})
+  scint_add_library(scint ${PROJECT_BINARY_DIR}/lib)
+  target_link_libraries(scint PRIVATE scint-cuda)
+  scint_add_cuda_memory(scint)
+  scint_add_board_nvmm(scint)
 else()
   scint_add_library(scint ${PROJECT_BINARY_DIR}/lib cpu/no_cuda.c)
 endif()
@@ -58,6 +67,7 @@ target_compile_definitions(gstscint PRIVATE SCINT_VERSION="${PROJECT_VERSION}")
 set_target_properties(gstscint PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
 
 add_subdirectory(pipelines)
+include(cmake/Install.cmake)
 if(SCINT_TESTS)
   enable_language(CXX)
   enable_testing()

@@ -45,8 +45,15 @@ struct ScintBackend {
   void *(*event_new)(ScintQueue *queue);
   void (*event_free)(ScintDevice device, void *event);
   void (*event_record)(ScintQueue *queue, void *event);
-  bool (*event_is_done)(void *event);
-  bool (*event_finish)(void *event, GError **error);
+  bool (*event_is_done)(ScintDevice device, void *event);
+  bool (*event_finish)(ScintDevice device, void *event, GError **error);
+  char *(*describe)(int device_id);
+  void *(*context)(ScintQueue *queue);
+  bool (*shares_memory)(ScintQueue *queue); /* with the host, so that kernels may use its copy */
+  bool (*reaches)(ScintQueue *queue,
+                  const void *memory); /* others', from a kernel, at full speed */
+  void (*copy_from_array)(ScintQueue *queue, void *to, size_t to_pitch, void *array,
+                          size_t row_bytes, size_t rows);
 
   void (*transfer)(ScintQueue *queue, const ScintTransfer *transfer);
   void (*rescale)(ScintQueue *queue, const ScintRescale *rescale);

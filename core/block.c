@@ -8,12 +8,18 @@ ScintBlock *scint_block_new(ScintPool *pool) {
   return block;
 }
 
+static bool finish_readers(ScintBlock *block, GError **error) {
+  bool finished = true;
+  for (guint i = 0; i < block->readers->len; i++)
+    finished &= scint_fence_finish(block->readers->pdata[i], finished ? error : NULL);
+  return finished;
+}
+
 void scint_block_free(ScintBlock *block) {
   const ScintPool *pool = block->pool;
   /* A failure here is the device's, and the element that queued the work has reported it. */
   scint_fence_finish(block->written, NULL);
-  for (guint i = 0; i < block->readers->len; i++)
-    scint_fence_finish(block->readers->pdata[i], NULL);
+  finish_readers(block, NULL);
   if (block->host)
     pool->device.backend->free(pool->device, SCINT_ON_HOST, block->host);
   if (block->device) {
@@ -58,13 +64,18 @@ static uint8_t *device_copy(ScintBlock *block, ScintQueue *queue) {
   return block->device;
 }
 
-static void copy_planes(ScintQueue *queue, uint8_t *to, const ScintLayout *to_layout,
-                        const uint8_t *from, const ScintLayout *from_layout) {
-  for (size_t i = 0; i < to_layout->n_planes && !queue->error; i++) {
-    const ScintPlane *a = &to_layout->planes[i], *b = &from_layout->planes[i];
-    queue->device.backend->copy(queue, to + a->offset, a->stride, from + b->offset, b->stride,
-                                a->row_bytes, a->rows);
-  }
+static ScintPlanes planes_of(ScintBlock *block, ScintQueue *queue, bool on_host) {
+  const ScintPool *pool = block->pool;
+  if (!on_host && block->loan.planes.data[0])
+    return block->loan.planes;
+  uint8_t *memory = on_host ? host_copy(block, queue) : device_copy(block, queue);
+  return memory ? scint_layout_planes(on_host ? &pool->host_layout : &pool->device_layout, memory)
+                : (ScintPlanes){0};
+}
+
+static void copy_across(ScintBlock *block, ScintQueue *queue, bool to_host) {
+  const ScintPlanes to = planes_of(block, queue, to_host), from = planes_of(block, queue, !to_host);
+  scint_queue_copy_planes(queue, &to, &from, &block->pool->host_layout);
 }
 
 static void download_bytes(ScintBlock *block, size_t start, size_t end) {
@@ -94,12 +105,12 @@ static bool refresh_host_copy(ScintBlock *block, GError **error) {
   ScintPool *pool = block->pool;
   SCINT_HOLD(&pool->download_lock);
   ScintQueue *queue = pool->download_queue;
-  if (host_copy(block, queue) && block->device && block->device_is_current) {
+  if (host_copy(block, queue) && block->device_is_current) {
     scint_queue_wait(queue, block->written);
     if (pool->content == SCINT_HOLDS_RESULTS) {
       download_results(block);
     } else {
-      copy_planes(queue, block->host, &pool->host_layout, block->device, &pool->device_layout);
+      copy_across(block, queue, true);
       scint_queue_finish(queue);
       pool->counters->downloads++;
     }
@@ -112,47 +123,47 @@ uint8_t *scint_block_map(ScintBlock *block, bool write, GError **error) {
   SCINT_HOLD(&block->lock);
   if (!block->host_is_current && !refresh_host_copy(block, error))
     return NULL;
-  if (write) {
-    /* An upload may still be reading the host copy. */
-    if (!scint_fence_finish(block->written, error))
-      return NULL;
-    block->device_is_current = false;
-  }
+  /* An upload or a kernel may still be using the host copy. */
+  if ((write || block->kernel_wrote_host) && !scint_fence_finish(block->written, error))
+    return NULL;
+  if (write && block->pool->shared && !finish_readers(block, error))
+    return NULL;
+  block->device_is_current &= !write;
+  block->was_mapped = true;
   return block->host;
 }
 
-static uint8_t *claim_device_copy(ScintBlock *block, ScintQueue *queue) {
-  /* Every reader has itself waited for the writer. */
-  if (block->readers->len == 0)
+void scint_block_wait_for_users(ScintBlock *block, ScintQueue *queue) {
+  /* Every reader of the device copy has itself waited for the writer. */
+  if (block->readers->len == 0 || block->pool->shared)
     scint_queue_wait(queue, block->written);
   for (guint i = 0; i < block->readers->len; i++)
     scint_queue_wait(queue, block->readers->pdata[i]);
-  return device_copy(block, queue);
 }
 
 static void mark_written(ScintBlock *block, ScintFence *fence) {
   scint_fence_unref(block->written);
   block->written = scint_fence_ref(fence);
   g_ptr_array_set_size(block->readers, 0);
-  block->device_is_current = true;
 }
 
-bool scint_block_upload(ScintBlock *block, ScintQueue *queue, ScintCounters *counters,
-                        GError **error) {
+bool scint_block_upload(ScintBlock *block, ScintQueue *queue, bool one_pass,
+                        ScintCounters *counters, GError **error) {
   SCINT_HOLD(&block->lock);
   const ScintPool *pool = block->pool;
   if (block->device_is_current)
     return true;
-  uint8_t *host = host_copy(block, queue);
-  if (scint_device_is_host(pool->device))
+  host_copy(block, queue);
+  if (scint_device_is_host(pool->device) || (one_pass && pool->shared))
     return scint_queue_check(queue, error);
 
-  copy_planes(queue, claim_device_copy(block, queue), &pool->device_layout, host,
-              &pool->host_layout);
+  scint_block_wait_for_users(block, queue);
+  copy_across(block, queue, false);
   ScintFence *fence = scint_queue_fence(queue);
   const bool started = scint_queue_check(queue, error);
   if (started) {
     mark_written(block, fence);
+    block->device_is_current = true;
     counters->uploads += pool->content == SCINT_HOLDS_FRAMES;
   }
   scint_fence_unref(fence);
@@ -162,7 +173,7 @@ bool scint_block_upload(ScintBlock *block, ScintQueue *queue, ScintCounters *cou
 ScintPlanes scint_block_begin_read(ScintBlock *block, ScintQueue *queue) {
   SCINT_HOLD(&block->lock);
   scint_queue_wait(queue, block->written);
-  return scint_layout_planes(&block->pool->device_layout, device_copy(block, queue));
+  return planes_of(block, queue, block->pool->shared && !block->device_is_current);
 }
 
 void scint_block_end_read(ScintBlock *block, ScintFence *fence) {
@@ -181,12 +192,16 @@ void scint_block_end_read(ScintBlock *block, ScintFence *fence) {
 
 ScintPlanes scint_block_begin_write(ScintBlock *block, ScintQueue *queue) {
   SCINT_HOLD(&block->lock);
-  uint8_t *memory = claim_device_copy(block, queue);
-  return memory ? scint_layout_planes(&block->pool->device_layout, memory) : (ScintPlanes){0};
+  scint_block_wait_for_users(block, queue);
+  /* A new frame goes where the last one was wanted; a change goes where the frame is. */
+  block->kernel_wrote_host =
+      block->pool->shared && block->pool->host_wanted && !block->device_is_current;
+  return planes_of(block, queue, block->kernel_wrote_host);
 }
 
 void scint_block_end_write(ScintBlock *block, ScintFence *fence) {
   SCINT_HOLD(&block->lock);
   mark_written(block, fence);
-  block->host_is_current = scint_device_is_host(block->pool->device);
+  block->device_is_current = !block->kernel_wrote_host;
+  block->host_is_current = block->kernel_wrote_host || scint_device_is_host(block->pool->device);
 }

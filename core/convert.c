@@ -31,6 +31,7 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   if (!scint_range_rule(&plan->rule, &settings->range, SCINT_RANGE_FOR_DISPLAY, ignored, error))
     return false;
   base->sequential = plan->windowed && scint_range_is_measured(&plan->rule);
+  base->reads_once = !base->sequential;
   return true;
 }
 

@@ -80,6 +80,7 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   plan->space.max_points =
       (int)CLAMP(plan->space.pyramid.taken_words * 32, 1, (size_t)settings->max_points);
   base->passes_frame = true;
+  base->reads_once = !scint_range_is_measured(&plan->rule);
   base->results_size = sizeof(ScintResultsHeader) + plan->space.max_points * sizeof(ScintKeypoint);
   return true;
 }

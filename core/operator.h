@@ -10,6 +10,7 @@ G_BEGIN_DECLS
 typedef struct {
   ScintFormat in, out;
   bool passes_frame;   /* the input goes downstream, and there is no output picture */
+  bool reads_once;     /* in one pass, so that uncached memory is as good as a copy of it */
   bool sequential;     /* a frame depends on the one before, so they cannot overlap */
   size_t results_size; /* bytes, header included; 0 for no results */
 } ScintPlan;

@@ -42,6 +42,16 @@ ScintPlanes scint_layout_planes(const ScintLayout *layout, uint8_t *base) {
   return planes;
 }
 
+bool scint_layout_suits_kernels(const ScintLayout *layout) {
+  for (size_t i = 0; i < layout->n_planes; i++) {
+    const ScintPlane *plane = &layout->planes[i];
+    if ((plane->offset | plane->stride) % SCINT_ROW_ALIGNMENT ||
+        plane->offset + plane->stride * plane->rows > layout->size)
+      return false;
+  }
+  return true;
+}
+
 ScintImage scint_picture_plane(const ScintPicture *picture) {
   return (ScintImage){picture->planes.data[0], picture->planes.pitch[0], picture->format.width,
                       picture->format.height, picture->format.sample};

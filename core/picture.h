@@ -58,6 +58,9 @@ ScintLayout scint_tight_layout(size_t row_bytes, size_t rows);
 bool scint_layout_equal(const ScintLayout *a, const ScintLayout *b);
 ScintPlanes scint_layout_planes(const ScintLayout *layout, uint8_t *base);
 
+/* Whether a GPU kernel could use the rows where they lie, given a well aligned start. */
+bool scint_layout_suits_kernels(const ScintLayout *layout);
+
 ScintImage scint_picture_plane(const ScintPicture *picture);
 ScintPicture scint_image_picture(const ScintImage *image);
 

@@ -19,6 +19,10 @@ static ScintLayout pitched(const ScintLayout *host) {
   return layout;
 }
 
+size_t scint_pool_capacity(size_t max_bytes, size_t bytes_each) {
+  return MAX(max_bytes / MAX(bytes_each, 1), MIN_BLOCKS);
+}
+
 ScintPool *scint_pool_new(ScintDevice device, const ScintLayout *layout, ScintContent content,
                           size_t max_bytes, ScintCounters *counters) {
   ScintPool *pool = g_new0(ScintPool, 1);
@@ -27,8 +31,12 @@ ScintPool *scint_pool_new(ScintDevice device, const ScintLayout *layout, ScintCo
   pool->device_layout = scint_device_is_host(device) ? *layout : pitched(layout);
   pool->content = content;
   pool->counters = g_atomic_rc_box_acquire(counters);
-  pool->max_blocks = MAX(max_bytes / MAX(pool->device_layout.size, 1), MIN_BLOCKS);
+  pool->max_blocks = scint_pool_capacity(max_bytes, pool->device_layout.size);
   pool->download_queue = scint_queue_new(device);
+  pool->shared = content == SCINT_HOLDS_FRAMES && !scint_device_is_host(device) &&
+                 scint_layout_suits_kernels(layout) &&
+                 device.backend->shares_memory(pool->download_queue);
+  g_mutex_init(&pool->lending_lock);
   g_mutex_init(&pool->lock);
   g_mutex_init(&pool->download_lock);
   return pool;
@@ -40,7 +48,10 @@ void scint_pool_retire(ScintPool *pool) {
   g_queue_init(&pool->idle);
   pool->n_blocks -= idle.length;
   pool->retired = true;
+  GThreadPool *returns = g_steal_pointer(&pool->returns);
   g_mutex_unlock(&pool->lock);
+  if (returns)
+    g_thread_pool_free(returns, false, true);
   g_queue_clear_full(&idle, (GDestroyNotify)scint_block_free);
 }
 
@@ -48,6 +59,8 @@ void scint_pool_free(ScintPool *pool) {
   scint_pool_retire(pool);
   scint_queue_free(pool->download_queue);
   g_atomic_rc_box_release(pool->counters);
+  g_clear_pointer(&pool->lending_queue, scint_queue_free);
+  g_mutex_clear(&pool->lending_lock);
   g_mutex_clear(&pool->lock);
   g_mutex_clear(&pool->download_lock);
   g_free(pool);
@@ -64,6 +77,7 @@ ScintBlock *scint_pool_take(ScintPool *pool, GError **error) {
   if (block && (full || pool->idle.length >= BUSY_BLOCKS || scint_block_is_at_rest(block))) {
     g_queue_pop_head(&pool->idle);
     block->host_is_current = block->device_is_current = false;
+    block->kernel_wrote_host = block->was_mapped = false;
   } else if (!full) {
     block = scint_block_new(pool);
     pool->n_blocks++;
@@ -83,6 +97,9 @@ ScintBlock *scint_pool_take(ScintPool *pool, GError **error) {
 
 void scint_block_release(ScintBlock *block) {
   ScintPool *pool = block->pool;
+  if (block->loan.planes.data[0])
+    scint_block_end_loan(block);
+  pool->host_wanted = block->was_mapped;
   g_mutex_lock(&pool->lock);
   const bool retired = pool->retired;
   if (retired)

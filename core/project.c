@@ -21,6 +21,7 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   if (settings->normalize)
     for (int v = 0; v < projection->n_views; v++)
       projection->views[v].weight *= (float)(G_PI / (2 * projection->n_views));
+  base->reads_once = true;
   base->out.width = projection->n_bins;
   base->out.height = projection->n_views;
   return true;

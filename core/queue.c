@@ -32,6 +32,14 @@ void scint_queue_free(ScintQueue *queue) {
   g_free(queue);
 }
 
+ScintQueue *scint_queue_ensure(ScintQueue **queue, ScintDevice device) {
+  if (*queue && !scint_device_equal((*queue)->device, device))
+    g_clear_pointer(queue, scint_queue_free);
+  if (!*queue)
+    *queue = scint_queue_new(device);
+  return *queue;
+}
+
 bool scint_queue_check(ScintQueue *queue, GError **error) {
   if (!queue->error)
     return true;
@@ -65,6 +73,24 @@ ScintFence *scint_queue_fence(ScintQueue *queue) {
   return fence;
 }
 
+ScintFence *scint_fence_after_stream(ScintDevice device, void *stream, GError **error) {
+  ScintQueue borrowed = {device, stream, NULL, g_async_queue_new_full(destroy_fence)};
+  ScintFence *fence = scint_queue_fence(&borrowed);
+  if (borrowed.error) {
+    g_clear_pointer(&fence, scint_fence_unref);
+    g_propagate_error(error, borrowed.error);
+  }
+  g_async_queue_unref(borrowed.spare_fences);
+  return fence;
+}
+
+void scint_queue_copy_planes(ScintQueue *queue, const ScintPlanes *to, const ScintPlanes *from,
+                             const ScintLayout *shape) {
+  for (size_t i = 0; i < shape->n_planes && !queue->error; i++)
+    queue->device.backend->copy(queue, to->data[i], to->pitch[i], from->data[i], from->pitch[i],
+                                shape->planes[i].row_bytes, shape->planes[i].rows);
+}
+
 static bool known_done(ScintFence *fence) {
   return !fence || g_atomic_int_get(&fence->done);
 }
@@ -89,13 +115,13 @@ void scint_fence_unref(ScintFence *fence) {
 }
 
 bool scint_fence_is_done(ScintFence *fence) {
-  if (!known_done(fence) && fence->device.backend->event_is_done(fence->event))
+  if (!known_done(fence) && fence->device.backend->event_is_done(fence->device, fence->event))
     g_atomic_int_set(&fence->done, true);
   return known_done(fence);
 }
 
 bool scint_fence_finish(ScintFence *fence, GError **error) {
-  if (!known_done(fence) && fence->device.backend->event_finish(fence->event, error))
+  if (!known_done(fence) && fence->device.backend->event_finish(fence->device, fence->event, error))
     g_atomic_int_set(&fence->done, true);
   return known_done(fence);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/backend.h"
+#include "core/picture.h"
 
 G_BEGIN_DECLS
 
@@ -21,6 +22,9 @@ typedef struct ScintFence ScintFence;
 ScintQueue *scint_queue_new(ScintDevice device);
 void scint_queue_free(ScintQueue *queue);
 
+/* Makes *queue one for this device, keeping the one there if it is. */
+ScintQueue *scint_queue_ensure(ScintQueue **queue, ScintDevice device);
+
 #define SCINT_QUEUE_FAIL(queue, ...)                                                               \
   ((void)((queue)->error || SCINT_FAIL(&(queue)->error, __VA_ARGS__)))
 
@@ -29,6 +33,13 @@ bool scint_queue_check(ScintQueue *queue, GError **error);
 
 void scint_queue_finish(ScintQueue *queue);
 ScintFence *scint_queue_fence(ScintQueue *queue);
+
+/* Follows the work now in somebody else's stream. NULL on failure. */
+ScintFence *scint_fence_after_stream(ScintDevice device, void *stream, GError **error);
+
+/* Copies the rows that `shape` describes. */
+void scint_queue_copy_planes(ScintQueue *queue, const ScintPlanes *to, const ScintPlanes *from,
+                             const ScintLayout *shape);
 
 /* Later work in the queue follows the fence. The host does not wait. */
 void scint_queue_wait(ScintQueue *queue, ScintFence *fence);

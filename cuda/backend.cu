@@ -15,7 +15,7 @@ bool probe(int device_id, GError **error) {
   if (status != cudaSuccess)
     return SCINT_FAIL(error, DEVICE, "No GPU can be used (%s). Check the NVIDIA driver",
                       cudaGetErrorString(status));
-  if (device_id >= count)
+  if (device_id < 0 || device_id >= count)
     return SCINT_FAIL(error, DEVICE, "There is no GPU %d. Set device-id below %d", device_id,
                       count);
   const DeviceScope scope(device_id);
@@ -71,6 +71,7 @@ void *stream_new(ScintQueue *queue) {
 }
 
 void stream_free(ScintQueue *queue) {
+  const DeviceScope scope(queue->device.id);
   log_failure(cudaStreamDestroy(stream_of(queue)), "freeing a stream");
 }
 
@@ -103,17 +104,60 @@ void event_record(ScintQueue *queue, void *event) {
 }
 
 /* A failure reads as "not yet", and is reported by the wait that must then follow. */
-bool event_is_done(void *event) {
+bool event_is_done(ScintDevice device, void *event) {
+  const DeviceScope scope(device.id);
   return cudaEventQuery(event_of(event)) == cudaSuccess;
 }
 
-bool event_finish(void *event, GError **error) {
+bool event_finish(ScintDevice device, void *event, GError **error) {
+  const DeviceScope scope(device.id);
   const cudaError_t status = cudaEventSynchronize(event_of(event));
   return status == cudaSuccess ||
          SCINT_FAIL(error, DEVICE,
                     "CUDA failed while working on a frame: %s. Restart the program, or set "
                     "backend=cpu.",
                     cudaGetErrorString(status));
+}
+
+char *describe(int device_id) {
+  cudaDeviceProp device;
+  int driver = 0;
+  cudaError_t status = cudaGetDeviceProperties(&device, device_id);
+  if (status == cudaSuccess)
+    status = cudaDriverGetVersion(&driver);
+  if (status != cudaSuccess)
+    return g_strdup(cudaGetErrorString(status));
+  return g_strdup_printf("%s, sm_%d%d, %zu MiB, %s; CUDA %d.%d on a driver for %d.%d", device.name,
+                         device.major, device.minor, device.totalGlobalMem >> 20,
+                         device.integrated ? "integrated" : "discrete", CUDART_VERSION / 1000,
+                         CUDART_VERSION % 1000 / 10, driver / 1000, driver % 1000 / 10);
+}
+
+void *context(ScintQueue *queue) {
+  CUcontext primary = nullptr;
+  attempt(queue, "finding its context", [&] { return current_context(&primary); });
+  return primary;
+}
+
+bool shares_memory(ScintQueue *queue) {
+  const char *forced = g_getenv("SCINT_SHARED_MEMORY");
+  return forced && *forced ? !g_str_equal(forced, "0")
+                           : device_attribute(queue, cudaDevAttrIntegrated);
+}
+
+bool reaches(ScintQueue *queue, const void *memory) {
+  CUcontext owner = nullptr;
+  attempt(queue, "examining a frame's memory",
+          [&] { return device_memory_context(memory, &owner); });
+  return owner && owner == context(queue);
+}
+
+void copy_from_array(ScintQueue *queue, void *to, size_t to_pitch, void *array, size_t row_bytes,
+                     size_t rows) {
+  attempt(queue, "copying a block-linear frame", [&] {
+    return cudaMemcpy2DFromArrayAsync(to, to_pitch, static_cast<cudaArray_t>(array), 0, 0,
+                                      row_bytes, rows, cudaMemcpyDefault, stream_of(queue));
+  });
 }
 
 const ScintBackend backend = {
@@ -131,6 +175,11 @@ const ScintBackend backend = {
     .event_record = event_record,
     .event_is_done = event_is_done,
     .event_finish = event_finish,
+    .describe = describe,
+    .context = context,
+    .shares_memory = shares_memory,
+    .reaches = reaches,
+    .copy_from_array = copy_from_array,
     .transfer = transfer,
     .rescale = rescale,
     .measure_range = measure_range,

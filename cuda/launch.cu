@@ -16,17 +16,26 @@ bool check(ScintQueue *queue, cudaError_t status, const char *doing) {
 }
 
 DeviceScope::DeviceScope(int id) {
-  int current = -1;
-  status = cudaGetDevice(&current);
-  if (status == cudaSuccess && current != id) {
-    previous = current;
-    status = cudaSetDevice(id);
-  }
+  static thread_local struct {
+    int id;
+    CUcontext context;
+  } last = {-1, nullptr};
+  status = current_context(&previous);
+  if (status != cudaSuccess || (id == last.id && previous == last.context))
+    return;
+  CUcontext primary = nullptr;
+  status = cudaSetDevice(id);
+  if (status == cudaSuccess)
+    status = current_context(&primary);
+  if (status == cudaSuccess)
+    last = {id, primary};
+  /* A thread with no context gets the first device's anyway, as soon as it needs one. */
+  restores = previous != primary && (previous || id > 0);
 }
 
 DeviceScope::~DeviceScope() {
-  if (previous >= 0)
-    log_failure(cudaSetDevice(previous), "restoring the thread's device");
+  if (restores)
+    log_failure(set_context(previous), "restoring the thread's context");
 }
 
 void log_failure(cudaError_t status, const char *doing) {
@@ -34,12 +43,15 @@ void log_failure(cudaError_t status, const char *doing) {
     g_debug("CUDA failed while %s: %s", doing, cudaGetErrorString(status));
 }
 
+int device_attribute(ScintQueue *queue, cudaDeviceAttr attribute) {
+  int value = 0;
+  attempt(queue, "reading its properties",
+          [&] { return cudaDeviceGetAttribute(&value, attribute, queue->device.id); });
+  return value;
+}
+
 int multiprocessors(ScintQueue *queue) {
-  int count = 1;
-  attempt(queue, "reading its properties", [&] {
-    return cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, queue->device.id);
-  });
-  return count;
+  return scint_max(device_attribute(queue, cudaDevAttrMultiProcessorCount), 1);
 }
 
 Chain::~Chain() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/workspace.h"
+#include "cuda/driver.cuh"
 #include "cuda/intrinsics.cuh"
 
 namespace scint {
@@ -14,7 +15,8 @@ bool check(ScintQueue *queue, cudaError_t status, const char *doing);
 /* For clean-up, which fails only on a device whose failure has been reported already. */
 void log_failure(cudaError_t status, const char *doing);
 
-/* Makes a device current, and afterwards gives the thread back as the application had it. */
+/* Makes a device's primary context current, and afterwards gives the thread back as the application
+ * had it. */
 class DeviceScope {
 public:
   explicit DeviceScope(int id);
@@ -25,7 +27,8 @@ public:
   cudaError_t status;
 
 private:
-  int previous = -1;
+  CUcontext previous = nullptr;
+  bool restores = false;
 };
 
 /* Makes a CUDA call on the queue's device, unless the queue has failed. */
@@ -41,6 +44,7 @@ inline cudaStream_t stream_of(const ScintQueue *queue) {
   return static_cast<cudaStream_t>(queue->stream);
 }
 
+int device_attribute(ScintQueue *queue, cudaDeviceAttr attribute);
 int multiprocessors(ScintQueue *queue);
 
 struct Grid {

@@ -55,8 +55,7 @@ static GstFlowReturn acquire_buffer(GstBufferPool *pool, GstBuffer **buffer,
       gst_scint_report(element, GST_MESSAGE_ERROR, error);
     return GST_FLOW_ERROR;
   }
-  *buffer = gst_buffer_new();
-  gst_buffer_append_memory(*buffer, g_steal_pointer(&memory));
+  *buffer = gst_scint_buffer_around(memory);
   return GST_FLOW_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "elements/caps.h"
 
+#include "elements/foreign/kind.h"
+
 static void append_format(GValue *list, const char *name) {
   GValue value = G_VALUE_INIT;
   g_value_set_static_string(g_value_init(&value, G_TYPE_STRING), name);
@@ -48,11 +50,45 @@ static bool map_formats(const GstScintElementInfo *info, GstPadDirection directi
   return count > 0;
 }
 
-/* Plain caps come first: our memory travels under them too, and any element can map it. */
-static GstCaps *in_every_memory(const GstCaps *plain) {
-  GstCaps *ours = gst_caps_copy(plain);
-  gst_caps_set_features_simple(ours, gst_caps_features_new(GST_SCINT_CAPS_FEATURE, NULL));
-  return gst_caps_merge(gst_caps_copy(plain), ours);
+static GstCaps *in_memory(const GstCaps *plain, const char *feature) {
+  GstCaps *caps = gst_caps_copy(plain);
+  gst_caps_set_features_simple(caps, gst_caps_features_new(feature, NULL));
+  return caps;
+}
+
+static GstCaps *in_formats(GstCaps *caps, const char *const *formats) {
+  g_autoptr(GstCaps) limit = gst_caps_new_empty_simple("video/x-raw");
+  GValue list = G_VALUE_INIT;
+  for (g_value_init(&list, GST_TYPE_LIST); *formats; formats++)
+    append_format(&list, *formats);
+  gst_structure_take_value(gst_caps_get_structure(limit, 0), "format", &list);
+  return gst_caps_intersect_full(caps, limit, GST_CAPS_INTERSECT_FIRST);
+}
+
+/* What a pad can have, best first. A source that can stay on the device should. Our own memory
+ * travels under plain caps too, where any element can map it. */
+static GstCaps *in_every_memory(const GstScintElementInfo *info, GstPadDirection pad,
+                                GstCaps *plain) {
+  GstCaps *ours = gst_caps_merge(gst_caps_copy(plain), in_memory(plain, GST_SCINT_CAPS_FEATURE));
+  GstCaps *foreign = gst_caps_new_empty();
+  for (const GstScintForeignKind *const *kind = gst_scint_foreign_kinds; *kind; kind++) {
+    if (pad == GST_PAD_SRC && !info->outputs)
+      break;
+    g_autoptr(GstCaps) possible =
+        pad == GST_PAD_SINK ? gst_caps_ref(plain) : in_formats(plain, (*kind)->outputs);
+    gst_caps_append(foreign, in_memory(possible, (*kind)->feature));
+  }
+  return pad == GST_PAD_SINK ? gst_caps_merge(foreign, ours) : gst_caps_merge(ours, foreign);
+}
+
+GstCaps *gst_scint_prefer_memory(const GstCaps *offered) {
+  const GstScintForeignKind *kind = gst_scint_foreign_kind_of(offered);
+  g_autoptr(GstCaps) any = gst_caps_new_empty_simple("video/x-raw");
+  g_autoptr(GstCaps) ours = kind ? in_memory(any, GST_SCINT_CAPS_FEATURE) : NULL;
+  if (!kind || gst_caps_can_intersect(offered, ours))
+    return gst_caps_ref((GstCaps *)offered);
+  g_autoptr(GstCaps) theirs = in_memory(any, kind->feature);
+  return gst_caps_intersect_full((GstCaps *)offered, theirs, GST_CAPS_INTERSECT_FIRST);
 }
 
 static void allow_any_size(GstStructure *structure) {
@@ -75,7 +111,7 @@ GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, GstPadDirecti
     if (map_formats(info, direction, structure))
       plain = gst_caps_merge_structure(plain, g_steal_pointer(&structure));
   }
-  return in_every_memory(plain);
+  return in_every_memory(info, direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK, plain);
 }
 
 GstCaps *gst_scint_template_caps(const GstScintElementInfo *info, GstPadDirection direction) {
@@ -110,7 +146,7 @@ GstCaps *gst_scint_pick_output(const GstScintElementInfo *info, const GstScintCh
   const char *format = pick_format(info, choice);
   g_autoptr(GstCaps) plain =
       gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, NULL);
-  g_autoptr(GstCaps) wanted = in_every_memory(plain);
+  g_autoptr(GstCaps) wanted = in_every_memory(info, GST_PAD_SRC, plain);
   GstCaps *out =
       gst_caps_intersect_full(wanted, (GstCaps *)choice->offered, GST_CAPS_INTERSECT_FIRST);
   out = gst_caps_make_writable(gst_caps_truncate(out));
@@ -137,10 +173,12 @@ bool gst_scint_check_input(const GstScintElementInfo *info, const GstCaps *caps,
     return gst_scint_parse_caps(caps, &format, &layout, error);
   g_autofree char *given = gst_caps_to_string(caps);
   g_autofree char *formats = g_strjoinv(", ", (char **)info->inputs);
-  return SCINT_FAIL(error, FORMAT,
-                    "%s cannot take %s. It takes video/x-raw of at most %d x %d, as %s. Put a "
-                    "decoder, bayer2rgb, videoconvert or videoscale before it.",
-                    info->name, given, SCINT_MAX_SIDE, SCINT_MAX_SIDE, formats);
+  return SCINT_FAIL(
+      error, FORMAT,
+      "%s cannot take %s. It takes video/x-raw of at most %d x %d, as %s. Put a "
+      "decoder, bayer2rgb, videoconvert or videoscale before it. Device memory needs a build "
+      "that has it; nvvidconv and cudadownload give plain frames.",
+      info->name, given, SCINT_MAX_SIDE, SCINT_MAX_SIDE, formats);
 }
 
 /* Only the format, the size and the memory: the rest would bury them. */

@@ -9,6 +9,9 @@ GstCaps *gst_scint_template_caps(const GstScintElementInfo *info, GstPadDirectio
 GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, GstPadDirection direction,
                                   const GstCaps *caps);
 
+/* Those in the memory to use: another library's if downstream names it and does not know ours. */
+GstCaps *gst_scint_prefer_memory(const GstCaps *offered);
+
 /* Fixed output caps from those offered. Their size is the input's until the plan has set another.
  */
 GstCaps *gst_scint_pick_output(const GstScintElementInfo *info, const GstScintChoice *choice,

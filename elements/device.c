@@ -29,22 +29,21 @@ static bool is_first_to_fall_back(GstElement *element) {
   return g_object_replace_data(G_OBJECT(top), "scint-fell-back", NULL, top, NULL, NULL);
 }
 
-static bool probe_cuda(int device_id, GError **error) {
+bool gst_scint_find_gpu(int device_id, ScintDevice *device, GError **error) {
   if (!scint_cuda_backend())
     return SCINT_FAIL(error, DEVICE, "Scint was built without CUDA. Install nvcc and build again");
-  return scint_cuda_backend()->probe(device_id, error);
+  if (!scint_cuda_backend()->probe(device_id, error))
+    return false;
+  *device = (ScintDevice){scint_cuda_backend(), device_id};
+  return true;
 }
 
 bool gst_scint_choose_device(GstElement *element, GstScintBackend backend, int device_id,
                              ScintDevice *device, GError **error) {
   g_autoptr(GError) cause = NULL;
   *device = (ScintDevice){&scint_cpu_backend, 0};
-  if (backend == GST_SCINT_BACKEND_CPU)
+  if (backend == GST_SCINT_BACKEND_CPU || gst_scint_find_gpu(device_id, device, &cause))
     return true;
-  if (probe_cuda(device_id, &cause)) {
-    *device = (ScintDevice){scint_cuda_backend(), device_id};
-    return true;
-  }
   /* Whoever names a second GPU means it. */
   if (backend == GST_SCINT_BACKEND_CUDA || device_id > 0)
     return SCINT_FAIL(error, DEVICE, "%s, or set backend=cpu.", cause->message);

@@ -15,6 +15,9 @@ extern const GEnumValue gst_scint_backend_values[];
 /* What SCINT_BACKEND asks for. */
 bool gst_scint_default_backend(GstScintBackend *backend, GError **error);
 
+/* The error's message lacks its full stop, so that the caller can add a mend. */
+bool gst_scint_find_gpu(int device_id, ScintDevice *device, GError **error);
+
 /* A fall back to the CPU is announced on the bus, once for each pipeline. */
 bool gst_scint_choose_device(GstElement *element, GstScintBackend backend, int device_id,
                              ScintDevice *device, GError **error);

@@ -135,9 +135,10 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
 /* Plans, unless the active settings already have a plan for these caps. Gives the output's caps. */
 static GstCaps *configure(GstScintElement *self, const Settings *settings, const GstCaps *in,
                           const GstCaps *offered, GError **error) {
+  g_autoptr(GstCaps) preferred = gst_scint_prefer_memory(offered);
   const GstScintChoice choice = {settings->own,
                                  gst_structure_get_string(gst_caps_get_structure(in, 0), "format"),
-                                 offered, self->parent.srcpad};
+                                 preferred, self->parent.srcpad};
   g_autoptr(GstCaps) out = gst_scint_pick_output(class_of(self)->info, &choice, in);
   if (settings == self->active && gst_scint_worker_serves(&self->worker, in, out))
     return gst_scint_check_output(out, offered, error) ? g_steal_pointer(&out) : NULL;
@@ -214,6 +215,25 @@ static GstPadProbeReturn explain_refused_caps(G_GNUC_UNUSED GstPad *pad, GstPadP
   return GST_PAD_PROBE_OK;
 }
 
+static gboolean set_caps(GstBaseTransform *transform, GstCaps *in, GstCaps *out) {
+  gst_scint_worker_set_caps(&((GstScintElement *)transform)->worker, in, out);
+  return true;
+}
+
+/* An element further on answers first, so that a whole pipeline ends up with one context. */
+static gboolean answer_query(GstBaseTransform *transform, GstPadDirection direction,
+                             GstQuery *query) {
+  GstScintElement *self = (GstScintElement *)transform;
+  const bool answered = PARENT_CLASS->query(transform, direction, query);
+  if (answered || GST_QUERY_TYPE(query) != GST_QUERY_CONTEXT)
+    return answered;
+  GST_OBJECT_LOCK(self);
+  const Settings common = *self->wanted;
+  GST_OBJECT_UNLOCK(self);
+  return common.backend != GST_SCINT_BACKEND_CPU &&
+         gst_scint_foreign_answer(GST_ELEMENT(self), common.device_id, query);
+}
+
 static gboolean propose_allocation(GstBaseTransform *transform, G_GNUC_UNUSED GstQuery *decided,
                                    GstQuery *query) {
   const GstScintElement *self = (GstScintElement *)transform;
@@ -225,7 +245,7 @@ static gboolean propose_allocation(GstBaseTransform *transform, G_GNUC_UNUSED Gs
   if (!self->active || !caps || !gst_scint_parse_caps(caps, &format, &layout, NULL))
     return false;
   gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
-  if (!needs_pool || layout.size > G_MAXUINT)
+  if (!needs_pool || layout.size > G_MAXUINT || gst_scint_foreign_kind_of(caps))
     return true;
   g_autoptr(GstBufferPool) pool = gst_scint_buffer_pool_new(&self->worker.owner);
   GstStructure *config = gst_buffer_pool_get_config(pool);
@@ -306,6 +326,8 @@ static void gst_scint_element_class_init(GstScintElementClass *klass) {
   klass->parent.stop = stop;
   klass->parent.transform_caps = transform_caps;
   klass->parent.fixate_caps = fixate_caps;
+  klass->parent.set_caps = set_caps;
+  klass->parent.query = answer_query;
   klass->parent.propose_allocation = propose_allocation;
   klass->parent.sink_event = sink_event;
   klass->parent.submit_input_buffer = submit_input_buffer;

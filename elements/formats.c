@@ -66,14 +66,17 @@ static void read_colorimetry(const GstVideoInfo *info, ScintFormat *format) {
 
 bool gst_scint_parse_caps(const GstCaps *caps, ScintFormat *format, ScintLayout *layout,
                           GError **error) {
-  const GstStructure *structure = gst_caps_get_structure(caps, 0);
-  const char *name = gst_structure_get_string(structure, "format");
+  const GstStructure *structure = gst_caps_get_size(caps) ? gst_caps_get_structure(caps, 0) : NULL;
+  const char *name = structure ? gst_structure_get_string(structure, "format") : NULL;
   int width = 0, height = 0;
   if (!name || !g_strv_contains(gst_scint_all_formats, name) ||
       !gst_structure_get_int(structure, "width", &width) ||
       !gst_structure_get_int(structure, "height", &height))
     return SCINT_FAIL(error, FORMAT,
                       "The caps lack a format, a width or a height. Give all three.");
+  if (MIN(width, height) < 1 || MAX(width, height) > SCINT_MAX_SIDE)
+    return SCINT_FAIL(error, FORMAT, "The frames are %d x %d. Keep each side between 1 and %d.",
+                      width, height, SCINT_MAX_SIDE);
   *format = gst_scint_format_named(name);
   format->width = width;
   format->height = height;

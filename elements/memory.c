@@ -102,6 +102,22 @@ GstMemory *gst_scint_allocator_take(GstScintAllocator *allocator, GError **error
   return &memory->memory;
 }
 
+GstMemory *gst_scint_allocator_take_loan(GstScintAllocator *allocator, ScintQueue *queue,
+                                         ScintLoan *loan, bool may_borrow, GError **error) {
+  g_autoptr(GstMemory) memory = gst_scint_allocator_take(allocator, error);
+  if (!memory || !scint_block_fill(((Memory *)memory)->block, queue, loan, may_borrow, error))
+    return NULL;
+  if (may_borrow)
+    GST_MINI_OBJECT_FLAG_SET(memory, GST_MEMORY_FLAG_READONLY);
+  return g_steal_pointer(&memory);
+}
+
+GstBuffer *gst_scint_buffer_around(GstMemory *memory) {
+  GstBuffer *buffer = gst_buffer_new();
+  gst_buffer_append_memory(buffer, gst_memory_ref(memory));
+  return buffer;
+}
+
 ScintBlock *gst_scint_memory_block(GstMemory *memory) {
   const bool ours = memory->allocator && memory->allocator->mem_map == map_memory;
   return ours && memory->offset == 0 ? ((Memory *)memory)->block : NULL;

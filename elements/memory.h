@@ -3,7 +3,7 @@
 
 #include <gst/gst.h>
 
-#include "core/block.h"
+#include "core/loan.h"
 
 /* What the pools of one element have in common. */
 typedef struct {
@@ -24,6 +24,12 @@ void gst_scint_allocator_ensure(GstScintAllocator **allocator, const GstScintOwn
 void gst_scint_allocator_clear(GstScintAllocator **allocator);
 
 GstMemory *gst_scint_allocator_take(GstScintAllocator *allocator, GError **error);
+
+/* Read-only if `may_borrow`. See scint_block_fill(). */
+GstMemory *gst_scint_allocator_take_loan(GstScintAllocator *allocator, ScintQueue *queue,
+                                         ScintLoan *loan, bool may_borrow, GError **error);
+
+GstBuffer *gst_scint_buffer_around(GstMemory *memory);
 
 /* NULL unless the memory is ours and starts where its block does. */
 ScintBlock *gst_scint_memory_block(GstMemory *memory);

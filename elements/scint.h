@@ -26,6 +26,46 @@ G_BEGIN_DECLS
 /* A frame's results of one kind, or NULL. The frame owns them. Mapping them waits for the GPU. */
 GST_SCINT_API GstBuffer *gst_scint_get_results(GstBuffer *frame, const char *kind);
 
+#define GST_SCINT_MAX_PLANES 3
+
+/* A frame in CUDA memory, in the primary context of its device. */
+typedef struct {
+  void *data[GST_SCINT_MAX_PLANES];   /* in the order of GstVideoInfo's planes */
+  size_t pitch[GST_SCINT_MAX_PLANES]; /* bytes from one row to the next */
+  void *stream;                       /* a cudaStream_t; work queued in it sees the whole frame */
+  int device_id;
+
+  /*< private >*/
+  GstMapFlags access;
+  GstMemory *memory;
+} GstScintDeviceFrame;
+
+/* Lends a frame that came from a Scint element, without waiting for the GPU or copying. Queue your
+ * work in frame->stream and then unmap; the memory is not reused until that work is over.
+ * GST_MAP_WRITE needs a writable buffer whose memory nobody shares. */
+GST_SCINT_API gboolean gst_scint_map_device(GstBuffer *buffer, GstMapFlags access,
+                                            GstScintDeviceFrame *frame, GError **error);
+GST_SCINT_API gboolean gst_scint_unmap_device(GstScintDeviceFrame *frame, GError **error);
+
+/* Turns your own device memory into buffers for an appsrc with these caps. One thread at a time may
+ * use it. Its buffers may outlive it. */
+typedef struct GstScintWrapper GstScintWrapper;
+GST_SCINT_API GstScintWrapper *gst_scint_wrapper_new(const GstCaps *caps, int device_id,
+                                                     GError **error);
+GST_SCINT_API void gst_scint_wrapper_free(GstScintWrapper *wrapper);
+
+/* Takes the frame's `data`, `pitch` and `stream`, which is the one that fills it (NULL: the default
+ * stream). Each plane must have pitch x rows bytes. The frame is read in place if its pointers and
+ * pitches are multiples of 16, and otherwise copied on the device. It is never written.
+ *
+ * `give_back(data)` is called once the memory is yours again: always, even on failure, and from any
+ * thread. It must not free the wrapper. */
+GST_SCINT_API GstBuffer *gst_scint_wrap(GstScintWrapper *wrapper, const GstScintDeviceFrame *frame,
+                                        GDestroyNotify give_back, gpointer data, GError **error);
+
+/* One line on a GPU and its driver, or on why it cannot be used. Free it with g_free(). */
+GST_SCINT_API char *gst_scint_describe_gpu(int device_id);
+
 /* Registers the elements. The plugin does this; call it with NULL only to do without the plugin. */
 GST_SCINT_API gboolean gst_scint_register_elements(GstPlugin *plugin);
 

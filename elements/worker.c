@@ -7,6 +7,7 @@
 typedef struct {
   GstScintInput in, keypoints;
   GstMemory *out, *results;
+  GstScintExport export;
 } Buffers;
 
 static void set_size(GstCaps *caps, const ScintFormat *format) {
@@ -58,10 +59,16 @@ bool gst_scint_worker_serves(const GstScintWorker *worker, const GstCaps *in, Gs
   return describes(out, &plan->out);
 }
 
+void gst_scint_worker_set_caps(GstScintWorker *worker, const GstCaps *in, GstCaps *out) {
+  worker->frames.declared = gst_scint_foreign_kind_of(in);
+  gst_scint_exporter_set_caps(&worker->exporter, out);
+}
+
 void gst_scint_worker_clear(GstScintWorker *worker) {
   g_clear_pointer(&worker->lanes, scint_lanes_free);
   gst_scint_importer_clear(&worker->frames);
   gst_scint_importer_clear(&worker->keypoints);
+  gst_scint_exporter_clear(&worker->exporter);
   gst_scint_allocator_clear(&worker->outputs);
   gst_scint_allocator_clear(&worker->results);
 }
@@ -69,7 +76,7 @@ void gst_scint_worker_clear(GstScintWorker *worker) {
 static bool import_inputs(GstScintWorker *worker, GstBuffer *buffer, Buffers *buffers,
                           ScintJob *job, GError **error) {
   if (!gst_scint_import(&worker->frames, &worker->owner, buffer, &worker->in_layout,
-                        scint_lanes_plan(worker->lanes)->passes_frame, &buffers->in, error))
+                        scint_lanes_plan(worker->lanes), &buffers->in, error))
     return false;
   GstBuffer *keypoints =
       worker->info->reads_keypoints ? gst_scint_get_results(buffer, GST_SCINT_KEYPOINTS) : NULL;
@@ -77,13 +84,17 @@ static bool import_inputs(GstScintWorker *worker, GstBuffer *buffer, Buffers *bu
     return true;
   job->keypoints_size = MAX(gst_buffer_get_size(keypoints), sizeof(ScintResultsHeader));
   const ScintLayout layout = scint_tight_layout(job->keypoints_size, 1);
-  return gst_scint_import(&worker->keypoints, &worker->owner, keypoints, &layout, false,
+  return gst_scint_import(&worker->keypoints, &worker->owner, keypoints, &layout, NULL,
                           &buffers->keypoints, error);
 }
 
 static bool take_outputs(GstScintWorker *worker, Buffers *buffers, GError **error) {
   const ScintPlan *plan = scint_lanes_plan(worker->lanes);
-  if (!plan->passes_frame) {
+  if (worker->exporter.kind &&
+      !gst_scint_export_begin(&worker->exporter, &worker->owner, &plan->out, &worker->out_layout,
+                              &buffers->export, error))
+    return false;
+  if (!plan->passes_frame && !buffers->export.suits_kernels) {
     gst_scint_allocator_ensure(&worker->outputs, &worker->owner, &worker->out_layout,
                                SCINT_HOLDS_FRAMES);
     buffers->out = gst_scint_allocator_take(worker->outputs, error);
@@ -115,7 +126,8 @@ static bool run(GstScintWorker *worker, Buffers *buffers, ScintJob *job, ScintFe
     return false;
   job->in = (ScintPicture){plan->in, gst_scint_input_read(&buffers->in, queue)};
   job->keypoints = (ScintResultsHeader *)gst_scint_input_read(&buffers->keypoints, queue).data[0];
-  job->out = (ScintPicture){plan->out, begin_write(buffers->out, queue)};
+  job->out = (ScintPicture){plan->out, buffers->out ? begin_write(buffers->out, queue)
+                                                    : buffers->export.loan.planes};
   job->results = (ScintResultsHeader *)begin_write(buffers->results, queue).data[0];
   if (!scint_lanes_run(worker->lanes, job, fence, error))
     return false;
@@ -124,19 +136,20 @@ static bool run(GstScintWorker *worker, Buffers *buffers, ScintJob *job, ScintFe
   return true;
 }
 
-static GstBuffer *wrap(GstMemory *memory) {
-  GstBuffer *buffer = gst_buffer_new();
-  gst_buffer_append_memory(buffer, gst_memory_ref(memory));
-  return buffer;
-}
-
-static GstBuffer *make_output(const GstScintWorker *worker, GstBuffer *input,
-                              const Buffers *buffers) {
-  GstBuffer *output = wrap(buffers->out ? buffers->out : buffers->in.memory);
+static GstBuffer *make_output(GstScintWorker *worker, GstBuffer *input, Buffers *buffers,
+                              ScintFence *fence, GError **error) {
+  GstMemory *frame =
+      scint_lanes_plan(worker->lanes)->passes_frame ? buffers->in.memory : buffers->out;
+  GstBuffer *output =
+      buffers->export.buffer
+          ? gst_scint_export_finish(&worker->exporter, &buffers->export, frame, fence, error)
+          : gst_scint_buffer_around(frame);
+  if (!output)
+    return NULL;
   /* This leaves out the metas that describe the old memory, the video meta among them. */
   gst_buffer_copy_into(output, input, GST_BUFFER_COPY_METADATA, 0, -1);
   if (buffers->results) {
-    g_autoptr(GstBuffer) results = wrap(buffers->results);
+    g_autoptr(GstBuffer) results = gst_scint_buffer_around(buffers->results);
     gst_scint_set_results(output, worker->info->results, results);
   }
   return output;
@@ -148,10 +161,10 @@ GstBuffer *gst_scint_worker_process(GstScintWorker *worker, GstBuffer *buffer, G
   ScintFence *fence = NULL;
   GstBuffer *output = NULL;
   if (import_inputs(worker, buffer, &buffers, &job, error) &&
-      take_outputs(worker, &buffers, error) && run(worker, &buffers, &job, &fence, error)) {
-    output = make_output(worker, buffer, &buffers);
-    worker->owner.counters->frames++;
-  }
+      take_outputs(worker, &buffers, error) && run(worker, &buffers, &job, &fence, error))
+    output = make_output(worker, buffer, &buffers, fence, error);
+  worker->owner.counters->frames += output != NULL;
+  gst_scint_export_clear(&buffers.export);
   gst_scint_input_clear(&buffers.in, fence);
   gst_scint_input_clear(&buffers.keypoints, fence);
   g_clear_pointer(&buffers.out, gst_memory_unref);

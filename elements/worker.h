@@ -4,6 +4,7 @@
 
 #include "core/lanes.h"
 #include "elements/element.h"
+#include "elements/export.h"
 #include "elements/import.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
   ScintLanes *lanes; /* NULL until configured */
   ScintLayout in_layout, out_layout;
   GstScintImporter frames, keypoints;
+  GstScintExporter exporter;
   GstScintAllocator *outputs, *results;
 } GstScintWorker;
 
@@ -23,6 +25,9 @@ bool gst_scint_worker_configure(GstScintWorker *worker, const GstScintOwner *own
 
 /* Whether the present plan serves these caps. If so, sets the output's size in them. */
 bool gst_scint_worker_serves(const GstScintWorker *worker, const GstCaps *in, GstCaps *out);
+
+/* The caps that were agreed, which also say what memory the frames are in. */
+void gst_scint_worker_set_caps(GstScintWorker *worker, const GstCaps *in, GstCaps *out);
 
 void gst_scint_worker_clear(GstScintWorker *worker);
 

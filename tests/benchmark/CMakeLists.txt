@@ -1,5 +1,5 @@
 add_executable(scint-benchmark main.c feed.c)
-target_link_libraries(scint-benchmark PRIVATE scint-testing)
+target_link_libraries(scint-benchmark PRIVATE scint-testing scint)
 
 if(SCINT_HAVE_CUDA)
   find_path(NPP_INCLUDE_DIR npp.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

@@ -152,16 +152,28 @@ enum {
   cudaMemcpyDefault,
   cudaStreamNonBlocking,
   cudaEventDisableTiming,
-  cudaDevAttrMultiProcessorCount,
   cudaFuncAttributeMaxDynamicSharedMemorySize
 };
+enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount, cudaDevAttrIntegrated };
+#define CUDART_VERSION 0
 
 using cudaStream_t = struct EmulatedStream *;
 using cudaEvent_t = struct EmulatedEvent *;
 using cudaGraph_t = struct EmulatedGraph *;
 using cudaGraphExec_t = struct EmulatedGraph *;
 using cudaGraphNode_t = void *;
+using cudaArray_t = struct EmulatedArray *;
+using CUcontext = struct EmulatedContext *;
 struct cudaFuncAttributes {};
+struct cudaDeviceProp {
+  const char *name = "Emulator";
+  int major = 0, minor = 0, integrated = 0;
+  size_t totalGlobalMem = size_t(4) << 30;
+};
+struct cudaChannelFormatDesc {
+  int x, y, z, w, f;
+};
+enum { cudaChannelFormatKindUnsigned };
 struct cudaKernelNodeParams {
   emulator::Kernel func;
   dim3 gridDim, blockDim;
@@ -171,9 +183,10 @@ struct cudaKernelNodeParams {
 
 const char *cudaGetErrorString(cudaError_t status);
 cudaError_t cudaGetDeviceCount(int *count);
-cudaError_t cudaGetDevice(int *id);
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int id);
+cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaSetDevice(int id);
-cudaError_t cudaDeviceGetAttribute(int *value, int attribute, int id);
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int id);
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const emulator::Kernel &kernel);
 cudaError_t cudaFuncSetAttribute(const emulator::Kernel &kernel, int attribute, int value);
 
@@ -186,6 +199,16 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, int kind,
                             cudaStream_t stream);
 cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                               size_t row_bytes, size_t rows, int kind, cudaStream_t stream);
+cudaError_t cudaMallocManaged(void **memory, size_t bytes);
+cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width,
+                            size_t height);
+cudaError_t cudaFreeArray(cudaArray_t array);
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from,
+                                     size_t from_pitch, size_t row_bytes, size_t rows, int kind,
+                                     cudaStream_t stream);
+cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t to_pitch, cudaArray_t from, size_t x,
+                                       size_t y, size_t row_bytes, size_t rows, int kind,
+                                       cudaStream_t stream);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);

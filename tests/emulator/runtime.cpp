@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "control.h"
-#include "cuda_runtime.h"
+#include "cuda/driver.cuh"
 
 extern "C" {
 __attribute__((visibility("default"))) ScintEmulator scint_emulator = {2, 0, 0, 0, 0, 0};
@@ -36,14 +36,15 @@ struct Timeline {
 struct Mapping {
   void *start;
   size_t length, bytes;
+  CUcontext context; /* null for host memory */
 };
 
 constexpr size_t MAX_SHARED_BYTES = 99 << 10; /* the least among the supported GPUs */
-constexpr size_t MEMORY_BYTES = size_t(4) << 30;
+constexpr size_t MEMORY_BYTES = cudaDeviceProp().totalGlobalMem;
 
 std::mutex lock;
 std::map<void *, Mapping> mappings;
-thread_local int current_device;
+thread_local CUcontext thread_context;
 
 bool is_due(long &countdown) {
   return countdown > 0 && --countdown == 0;
@@ -97,6 +98,12 @@ struct EmulatedEvent {
   size_t position = 0;
 };
 
+/* Its handle is no pointer to pixels. */
+struct EmulatedArray {
+  void *pixels;
+  size_t row_bytes, rows;
+};
+
 struct EmulatedGraph {
   std::vector<Task> tasks;
 };
@@ -124,19 +131,42 @@ cudaError_t cudaGetDeviceCount(int *count) {
   return *count ? cudaSuccess : cudaErrorNoDevice;
 }
 
-cudaError_t cudaGetDevice(int *id) {
-  *id = current_device;
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *, int) {
+  return cudaSuccess;
+}
+
+cudaError_t cudaDriverGetVersion(int *version) {
+  *version = CUDART_VERSION;
   return cudaSuccess;
 }
 
 cudaError_t cudaSetDevice(int id) {
-  current_device = id;
+  return scint::set_context(reinterpret_cast<CUcontext>(intptr_t(id) + 1));
+}
+
+cudaError_t scint::current_context(CUcontext *context) {
+  *context = thread_context;
   return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, int, int) {
+cudaError_t scint::set_context(CUcontext context) {
+  thread_context = context;
+  return cudaSuccess;
+}
+
+cudaError_t scint::device_memory_context(const void *memory, CUcontext *context) {
   return call([&] {
-    *value = 4;
+    *context = nullptr;
+    for (const auto &[start, mapping] : mappings)
+      if (uintptr_t(memory) - uintptr_t(start) < mapping.bytes)
+        *context = mapping.context;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int) {
+  return call([&] {
+    *value = attribute == cudaDevAttrMultiProcessorCount ? 4 : 0;
     return cudaSuccess;
   });
 }
@@ -151,7 +181,7 @@ cudaError_t cudaFuncSetAttribute(const emulator::Kernel &, int, int value) {
 }
 
 /* An allocation ends just before a page that cannot be touched, and follows another. */
-cudaError_t cudaMalloc(void **memory, size_t bytes) {
+static cudaError_t allocate(void **memory, size_t bytes, CUcontext context) {
   return call([&] {
     if (is_due(scint_emulator.allocations_until_failure) ||
         scint_emulator.live_bytes + bytes > MEMORY_BYTES)
@@ -163,7 +193,7 @@ cudaError_t cudaMalloc(void **memory, size_t bytes) {
     if (start == MAP_FAILED || mprotect(first, usable, PROT_READ | PROT_WRITE) != 0)
       return cudaErrorMemoryAllocation;
     *memory = first + usable - padded;
-    mappings[*memory] = {start, usable + 2 * page, bytes};
+    mappings[*memory] = {start, usable + 2 * page, bytes, context};
     scint_emulator.allocations++;
     scint_emulator.live_objects++;
     scint_emulator.live_bytes += long(bytes);
@@ -182,8 +212,14 @@ cudaError_t cudaFree(void *memory) {
   return cudaSuccess;
 }
 
+cudaError_t cudaMalloc(void **memory, size_t bytes) {
+  return allocate(memory, bytes, thread_context);
+}
+cudaError_t cudaMallocManaged(void **memory, size_t bytes) {
+  return allocate(memory, bytes, thread_context);
+}
 cudaError_t cudaMallocHost(void **memory, size_t bytes) {
-  return cudaMalloc(memory, bytes);
+  return allocate(memory, bytes, nullptr);
 }
 cudaError_t cudaFreeHost(void *memory) {
   return cudaFree(memory);
@@ -205,6 +241,35 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_
       memcpy(static_cast<char *>(to) + y * to_pitch,
              static_cast<const char *>(from) + y * from_pitch, row_bytes);
   });
+}
+
+cudaError_t cudaMallocArray(cudaArray_t *array, const cudaChannelFormatDesc *format, size_t width,
+                            size_t height) {
+  EmulatedArray made = {nullptr, width * (format->x + format->y + format->z + format->w) / 8,
+                        height};
+  const cudaError_t status = cudaMalloc(&made.pixels, made.row_bytes * made.rows);
+  *array = status == cudaSuccess ? new EmulatedArray(made) : nullptr;
+  return status;
+}
+
+cudaError_t cudaFreeArray(cudaArray_t array) {
+  return cudaFree(std::unique_ptr<EmulatedArray>(array)->pixels);
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t, size_t, const void *from,
+                                     size_t from_pitch, size_t row_bytes, size_t rows, int kind,
+                                     cudaStream_t stream) {
+  return cudaMemcpy2DAsync(to->pixels, to->row_bytes, from, from_pitch, row_bytes, rows, kind,
+                           stream);
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t to_pitch, cudaArray_t from, size_t, size_t,
+                                       size_t row_bytes, size_t rows, int kind,
+                                       cudaStream_t stream) {
+  if (row_bytes > from->row_bytes || rows > from->rows)
+    return cudaErrorInvalidValue;
+  return cudaMemcpy2DAsync(to, to_pitch, from->pixels, from->row_bytes, row_bytes, rows, kind,
+                           stream);
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {

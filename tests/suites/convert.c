@@ -1,5 +1,3 @@
-#include <gst/video/video.h>
-
 #include "tests/oracles/oracles.h"
 #include "tests/support/suite.h"
 
@@ -11,19 +9,6 @@ static const char *const colour_formats[] = {
 static Rig *converter_to(const char *format, const char *settings) {
   return rig_new("scintconvert name=convert %s ! capsfilter caps=video/x-raw,format=%s", settings,
                  format);
-}
-
-static GstVideoInfo info_for(const char *format, int width, int height) {
-  g_autofree char *text = frame_caps(format, width, height);
-  g_autoptr(GstCaps) caps = gst_caps_from_string(text);
-  GstVideoInfo info;
-  fail_unless(gst_video_info_from_caps(&info, caps));
-  return info;
-}
-
-static GstBuffer *random_frame(GRand *rand, const GstVideoInfo *info) {
-  g_autoptr(Grid) bytes = random_grid(rand, U8, (int)info->size, 1);
-  return frame_from_grid(bytes, U8, DEFAULT_STRIDE);
 }
 
 /* As stored, by GStreamer's own description of the format. */
@@ -62,7 +47,7 @@ TEST(every_element_works_on_the_luma_of_every_format) {
   g_autoptr(GRand) rand = g_rand_new_with_seed(1);
   for (size_t i = 0; i <= G_N_ELEMENTS(colour_formats); i++) {
     const char *format = i < G_N_ELEMENTS(colour_formats) ? colour_formats[i] : "GRAY16_BE";
-    const GstVideoInfo info = info_for(format, 37, 23);
+    const GstVideoInfo info = video_info(format, 37, 23);
     const SampleType *type = info.finfo->bits == 8 ? U8 : U16;
     g_autoptr(GstBuffer) frame = random_frame(rand, &info);
     g_autoptr(Grid) luma = luma_of(frame, &info);
@@ -102,7 +87,7 @@ static GstBuffer *convert(const char *element, GstBuffer *frame, const char *fro
 }
 
 static void assert_near(GstBuffer *got, GstBuffer *want, const char *format, const char *what) {
-  const GstVideoInfo info = info_for(format, 21, 11);
+  const GstVideoInfo info = video_info(format, 21, 11);
   for (guint c = 0; c < info.finfo->n_components; c++) {
     g_autoptr(Grid) a = component_of(got, &info, (int)c);
     g_autoptr(Grid) b = component_of(want, &info, (int)c);
@@ -146,7 +131,7 @@ TEST(big_endian_output_is_swapped) {
   g_autoptr(Grid) image = random_grid(rand, U16, 21, 11);
   g_autoptr(GstBuffer) frame = frame_from_grid(image, U16, DEFAULT_STRIDE);
   g_autoptr(GstBuffer) swapped = convert("scintconvert", frame, "GRAY16_LE", "GRAY16_BE");
-  const GstVideoInfo info = info_for("GRAY16_BE", 21, 11);
+  const GstVideoInfo info = video_info("GRAY16_BE", 21, 11);
   g_autoptr(Grid) got = component_of(swapped, &info, 0);
   assert_grids_equal(got, image, U16, "GRAY16_BE");
 }

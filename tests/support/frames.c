@@ -154,3 +154,16 @@ void assert_buffers_equal(GstBuffer *a, GstBuffer *b) {
               "the buffers differ");
   gst_buffer_unmap(a, &map);
 }
+
+GstVideoInfo video_info(const char *format, int width, int height) {
+  g_autofree char *text = frame_caps(format, width, height);
+  g_autoptr(GstCaps) caps = gst_caps_from_string(text);
+  GstVideoInfo info;
+  fail_unless(gst_video_info_from_caps(&info, caps));
+  return info;
+}
+
+GstBuffer *random_frame(GRand *rand, const GstVideoInfo *info) {
+  g_autoptr(Grid) bytes = random_grid(rand, U8, (int)info->size, 1);
+  return frame_from_grid(bytes, U8, DEFAULT_STRIDE);
+}

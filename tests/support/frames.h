@@ -1,7 +1,7 @@
 /* Between the tests' grids and GStreamer's grey frames. */
 #pragma once
 
-#include <gst/gst.h>
+#include <gst/video/video.h>
 
 #include "tests/oracles/grid.h"
 
@@ -27,6 +27,11 @@ GstBuffer *frame_from_grid(const Grid *grid, const SampleType *type, int padding
 Grid *grid_from_frame(GstBuffer *buffer, const SampleType *type, int width, int height);
 
 char *frame_caps(const char *format, int width, int height);
+
+GstVideoInfo video_info(const char *format, int width, int height);
+
+/* Random bytes, in any format that GStreamer knows. */
+GstBuffer *random_frame(GRand *rand, const GstVideoInfo *info);
 
 /* Values that the type holds exactly, over the whole range of an integer type. */
 Grid *random_grid(GRand *rand, const SampleType *type, int width, int height);

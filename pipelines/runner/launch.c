@@ -1,54 +1,28 @@
-/* scint-launch DESCRIPTION FOLDER [FILE-OR-URI] [PROPERTY=VALUE...]
+/* scint-launch DESCRIPTION FOLDER [SOURCE] [PROPERTY=VALUE...]
  *
  * Runs a pipeline description as gst-launch-1.0 would in FOLDER, and then reports the back end, the
- * frame rate and the transfers. */
+ * frame rate, the transfers and, for a live source, the latency. */
 #include <errno.h>
 #include <glib-unix.h>
 #include <glib/gstdio.h>
 #include <gst/gst.h>
 #include <stdbool.h>
 
-/* What comes before this element in a description is its stand-in source. */
-#define FIRST_AFTER_SOURCE "videoconvert"
+#include "pipelines/runner/delay.h"
+#include "pipelines/runner/description.h"
 
 typedef struct {
-  GstElement *pipeline;
+  GstElement *pipeline, *first;
   GMainLoop *loop;
   GError *error;
   gint64 started, ended;
+  GstClockTime latency; /* of a live pipeline */
+  Delays *delays;
 } Run;
 
 static bool is_setting(const char *argument) {
   return g_regex_match_simple("^[a-z-]+=", argument, 0, 0) &&
          !g_file_test(argument, G_FILE_TEST_EXISTS);
-}
-
-static GstElement *parse_description(const char *path, const char *uri, GError **error) {
-  g_autofree char *text = NULL;
-  g_auto(GStrv) words = NULL;
-  if (!g_file_get_contents(path, &text, NULL, error) ||
-      !g_shell_parse_argv(text, NULL, &words, error))
-    return NULL;
-  g_autoptr(GPtrArray) line = g_ptr_array_new();
-  char **word = words;
-  if (uri) {
-    g_ptr_array_add(line, "uridecodebin");
-    g_ptr_array_add(line, "name=source");
-    g_ptr_array_add(line, "!");
-    while (*word && !g_str_equal(*word, FIRST_AFTER_SOURCE))
-      word++;
-  }
-  for (; *word; word++)
-    g_ptr_array_add(line, *word);
-  g_ptr_array_add(line, NULL);
-  GstElement *pipeline =
-      gst_parse_launchv_full((const char **)line->pdata, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
-  if (pipeline && uri) {
-    g_autoptr(GstCaps) video = gst_caps_from_string("video/x-raw(ANY)");
-    gst_child_proxy_set(GST_CHILD_PROXY(pipeline), "source::uri", uri, "source::caps", video,
-                        "source::expose-all-streams", false, NULL);
-  }
-  return pipeline ? gst_object_ref_sink(pipeline) : NULL;
 }
 
 /* In the order of the description. */
@@ -83,6 +57,15 @@ static bool apply_setting(GstElement *pipeline, const char *setting, GError **er
   return applied;
 }
 
+static void note_latency(Run *run) {
+  g_autoptr(GstQuery) query = gst_query_new_latency();
+  gboolean live = false;
+  /* Not the pipeline's own answer: that leaves out sinks that do not follow the clock. */
+  if (run->first && gst_pad_query(run->first->srcpads->data, query))
+    gst_query_parse_latency(query, &live, &run->latency, NULL);
+  run->latency = live ? run->latency : GST_CLOCK_TIME_NONE;
+}
+
 static gboolean on_message(G_GNUC_UNUSED GstBus *bus, GstMessage *message, void *data) {
   Run *run = data;
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING) {
@@ -94,6 +77,7 @@ static gboolean on_message(G_GNUC_UNUSED GstBus *bus, GstMessage *message, void 
     g_prefix_error(&run->error, "%s: ", GST_MESSAGE_SRC_NAME(message));
     g_main_loop_quit(run->loop);
   } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS) {
+    note_latency(run);
     run->ended = g_get_monotonic_time();
     g_main_loop_quit(run->loop);
   }
@@ -122,9 +106,14 @@ static void report(const Run *run, const GList *elements) {
     if (element == elements) {
       const double seconds = (double)(run->ended - run->started) / G_USEC_PER_SEC;
       g_print("Back end:   %s\n", gst_structure_get_string(stats, "backend"));
-      g_print("Frame rate: %.1f a second (%.0f in %.2f s, reading and writing files included)\n\n",
+      g_print("Frame rate: %.1f a second (%.0f in %.2f s, reading and writing files included)\n",
               (double)frames / seconds, (double)frames, seconds);
-      g_print("%-16s %8s %8s %10s\n", "element", "frames", "uploads", "downloads");
+      if (GST_CLOCK_TIME_IS_VALID(run->latency)) {
+        g_print("Latency:    %.1f ms, as the source reports it\n",
+                (double)run->latency / GST_MSECOND);
+        delays_print(run->delays);
+      }
+      g_print("\n%-16s %8s %8s %10s\n", "element", "frames", "uploads", "downloads");
     }
     g_print("%-16s %8.0f %8.0f %10.0f\n", GST_OBJECT_NAME(element->data), (double)frames,
             (double)uploads, (double)downloads);
@@ -134,7 +123,11 @@ static void report(const Run *run, const GList *elements) {
 static bool play(GstElement *pipeline, GError **error) {
   g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, false);
   g_autoptr(GList) elements = scint_elements(pipeline);
-  Run run = {.pipeline = pipeline, .loop = loop};
+  g_autofree Delays *delays = elements ? delays_watch(pipeline, elements->data) : NULL;
+  Run run = {.pipeline = pipeline,
+             .first = elements ? elements->data : NULL,
+             .loop = loop,
+             .delays = delays};
   if (elements)
     gst_pad_add_probe(GST_ELEMENT(elements->data)->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
                       on_first_frame, &run, NULL);
@@ -152,22 +145,14 @@ static bool play(GstElement *pipeline, GError **error) {
 }
 
 static bool launch(const char *description, const char *folder, char **arguments, GError **error) {
-  g_autofree char *uri = NULL;
-  if (*arguments && !is_setting(*arguments)) {
-    const char *source = *arguments++;
-    uri = gst_uri_is_valid(source) && !g_file_test(source, G_FILE_TEST_EXISTS)
-              ? g_strdup(source)
-              : gst_filename_to_uri(source, error);
-    if (!uri)
-      return false;
-  }
-  g_autoptr(GstElement) pipeline = parse_description(description, uri, error);
+  const char *source = *arguments && !is_setting(*arguments) ? *arguments++ : NULL;
+  g_autoptr(GstElement) pipeline = description_load(description, source, error);
   if (!pipeline)
     return false;
   for (; *arguments; arguments++) {
     if (!strchr(*arguments, '=')) {
       g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                  "'%s' is not PROPERTY=VALUE. Give one file, and give it first.", *arguments);
+                  "'%s' is not PROPERTY=VALUE. Give one source, and give it first.", *arguments);
       return false;
     }
     if (!apply_setting(pipeline, *arguments, error))
@@ -186,7 +171,7 @@ int main(int argc, char **argv) {
   g_autoptr(GError) error = NULL;
   gst_init(NULL, NULL);
   if (argc < 3) {
-    g_printerr("Usage: %s DESCRIPTION FOLDER [FILE-OR-URI] [PROPERTY=VALUE...]\n", argv[0]);
+    g_printerr("Usage: %s DESCRIPTION FOLDER [SOURCE] [PROPERTY=VALUE...]\n", argv[0]);
     return 2;
   }
   launch(argv[1], argv[2], argv + 3, &error);
