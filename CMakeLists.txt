@@ -18,13 +18,15 @@ include(GNUInstallDirs)
 
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
 pkg_check_modules(GST REQUIRED IMPORTED_TARGET
                   gstreamer-1.0>=1.20 gstreamer-base-1.0 gstreamer-video-1.0)
 
 add_library(scint-options INTERFACE)
 target_include_directories(scint-options INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(scint-options INTERFACE PkgConfig::GLIB m)
+target_compile_definitions(scint-options INTERFACE # JetPack 6's
+  GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72)
 # Fused multiply-adds are written out where wanted, so that all back ends round alike.
 target_compile_options(scint-options INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"

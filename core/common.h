@@ -1,7 +1,12 @@
 /* What every layer shares: errors, and the means to write point maths once for C and CUDA. */
 #pragma once
 
+/* nvcc 12 defines as a macro the name of an attribute that GLib asks about. */
+#pragma push_macro("__noinline__")
+#undef __noinline__
 #include <glib.h>
+#pragma pop_macro("__noinline__")
+
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>

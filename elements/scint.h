@@ -1,7 +1,11 @@
 /* Scint's interface for applications. Link with gstreamer-scint-1.0. */
 #pragma once
 
+/* nvcc 12 defines as a macro the name of an attribute that GLib asks about. */
+#pragma push_macro("__noinline__")
+#undef __noinline__
 #include <gst/gst.h>
+#pragma pop_macro("__noinline__")
 
 #include "records.h"
 

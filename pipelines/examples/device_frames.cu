@@ -4,8 +4,9 @@
  *   nvcc device_frames.cu $(pkg-config --cflags-only-I --libs gstreamer-scint-1.0
  * gstreamer-app-1.0)
  */
+#include <gst/scint/scint.h> /* first: it reconciles GLib with nvcc 12 */
+
 #include <gst/app/app.h>
-#include <gst/scint/scint.h>
 
 #define CAPS "video/x-raw,format=GRAY8,width=256,height=256,framerate=0/1"
 constexpr int SIDE = 256;

@@ -1,8 +1,9 @@
 /* Times elements in a running pipeline: appsrc ! ELEMENTS ! fakesink. */
 #pragma once
 
-#include <gst/gst.h>
 #include <stdbool.h>
+
+#include "elements/scint.h"
 
 G_BEGIN_DECLS
 

@@ -1,9 +1,9 @@
 /* How tests watch and steer the stand-in, and act as the hardware around it. */
 #pragma once
 
-#include <glib.h>
 #include <nvbufsurface.h>
-#include <stdbool.h>
+
+#include "core/common.h"
 
 G_BEGIN_DECLS
 

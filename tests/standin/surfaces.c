@@ -36,8 +36,9 @@ GstBuffer *surface_from_frame(GstBuffer *frame, const GstVideoInfo *info, Surfac
 NvBufSurface *surface_of(GstBuffer *buffer) {
   GstMapInfo map;
   fail_unless(gst_buffer_map(buffer, &map, GST_MAP_READ) && map.size == sizeof(NvBufSurface));
+  NvBufSurface *surface = (NvBufSurface *)map.data;
   gst_buffer_unmap(buffer, &map);
-  return (NvBufSurface *)map.data;
+  return surface;
 }
 
 GstBuffer *frame_from_surface(GstBuffer *buffer, const GstVideoInfo *info) {
