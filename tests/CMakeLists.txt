@@ -7,6 +7,8 @@ file(GLOB oracle_sources CONFIGURE_DEPENDS oracles/*.c)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(scint-testing STATIC ${oracle_sources} ${support_sources})
 target_link_libraries(scint-testing PUBLIC scint-options PkgConfig::GST PkgConfig::TESTING ${CMAKE_DL_LIBS})
+# conda-forge's libgstcheck 1.20 exports a clock_gettime that always gives 0. Let libc's come first.
+target_link_options(scint-testing PUBLIC LINKER:--push-state,--no-as-needed,-lc,--pop-state)
 target_compile_definitions(scint-testing PUBLIC _GNU_SOURCE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(benchmark)
@@ -23,7 +25,7 @@ function(scint_add_test name backend)
     list(APPEND environment LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/${backend})
   endif()
   set_tests_properties(${name}.${backend} PROPERTIES ENVIRONMENT_MODIFICATION "${environment}"
-                       SKIP_RETURN_CODE 77 LABELS ${label} TIMEOUT 600)
+                       SKIP_RETURN_CODE 77 LABELS ${label} TIMEOUT 300)
 endfunction()
 
 function(scint_add_suite name library)

@@ -1,9 +1,9 @@
 /* Times elements in a running pipeline: appsrc ! ELEMENTS ! fakesink. */
 #pragma once
 
-#include <stdbool.h>
+#include "core/common.h" /* before GStreamer, for nvcc 12 */
 
-#include "elements/scint.h"
+#include <gst/gst.h>
 
 G_BEGIN_DECLS
 
