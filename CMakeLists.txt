@@ -20,7 +20,7 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
 pkg_check_modules(GST REQUIRED IMPORTED_TARGET
-                  gstreamer-1.0>=1.20 gstreamer-base-1.0 gstreamer-video-1.0)
+                  gstreamer-1.0>=1.20 gstreamer-app-1.0 gstreamer-base-1.0 gstreamer-video-1.0)
 
 add_library(scint-options INTERFACE)
 target_include_directories(scint-options INTERFACE ${PROJECT_SOURCE_DIR})

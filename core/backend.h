@@ -15,6 +15,10 @@ typedef struct ScintMeasurement ScintMeasurement;
 typedef struct ScintDrawing ScintDrawing;
 typedef struct ScintFootprint ScintFootprint;
 typedef struct ScintSweep ScintSweep;
+typedef struct ScintFusion ScintFusion;
+typedef struct ScintPointwise ScintPointwise;
+typedef struct ScintStencil ScintStencil;
+typedef struct ScintReconstruction ScintReconstruction;
 typedef struct ScintScaleSpace ScintScaleSpace;
 typedef struct ScintProjection ScintProjection;
 
@@ -64,6 +68,17 @@ struct ScintBackend {
                          ScintSample sample);
   void (*sweep)(ScintQueue *queue, void *state, const ScintSweep *sweep);
 
+  /* Optional: whether one pass is the faster way, and that pass. */
+  bool (*fuses)(const ScintFusion *fusion, ScintSample sample);
+  void (*morph_fused)(ScintQueue *queue, const ScintFusion *fusion, const ScintImage *from,
+                      const ScintImage *to);
+
+  void (*pointwise)(ScintQueue *queue, const ScintPointwise *pointwise);
+  void (*stencil)(ScintQueue *queue, const ScintStencil *stencil);
+
+  void *(*prepare_reconstruction)(ScintWorkspace *workspace, int width, int height);
+  void (*reconstruct)(ScintQueue *queue, void *state, const ScintReconstruction *reconstruction);
+
   void *(*prepare_keypoints)(ScintWorkspace *workspace, const ScintScaleSpace *space);
   void (*find_keypoints)(ScintQueue *queue, void *state, const ScintImage *image,
                          ScintResultsHeader *results);
@@ -73,10 +88,11 @@ struct ScintBackend {
                   const ScintImage *sinogram);
 };
 
-extern const ScintBackend scint_cpu_backend;
+/* These two are exported for the tests of operators that have no element of their own. */
+SCINT_EXPORT extern const ScintBackend scint_cpu_backend;
 
 /* NULL in a build without CUDA. */
-const ScintBackend *scint_cuda_backend(void);
+SCINT_EXPORT const ScintBackend *scint_cuda_backend(void);
 
 static inline bool scint_device_is_host(ScintDevice device) {
   return !device.backend->stream_new;

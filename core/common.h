@@ -18,6 +18,8 @@
 #define SCINT_INLINE static inline __attribute__((always_inline))
 #endif
 
+#define SCINT_EXPORT __attribute__((visibility("default")))
+
 /* The value of a numeric setting that the user has left to us. */
 #define SCINT_UNSET (-INFINITY)
 
@@ -40,6 +42,8 @@ typedef enum {
 
 /* Holds a GMutex until the end of the scope. */
 #define SCINT_HOLD(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
+
+bool scint_check_connectivity(int connectivity, GError **error);
 
 SCINT_INLINE bool scint_is_set(double setting) {
   return setting != SCINT_UNSET;

@@ -2,6 +2,8 @@
 
 #include "core/luma.h"
 
+#define MEASURED_PIXELS (1 << 19)
+
 typedef struct {
   const ScintConvertPlan *plan;
   ScintImage luma, rescaled;
@@ -63,10 +65,20 @@ static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
   return converter;
 }
 
+/* A window for the eye needs only some of a large frame's rows. An odd step sees every phase of
+ * a sensor's pattern. */
+static ScintImage sampled_rows(ScintImage image) {
+  const int step = (int)((size_t)image.width * image.height / MEASURED_PIXELS) | 1;
+  image.pitch *= step;
+  image.height = scint_div_up(image.height, step);
+  return image;
+}
+
 static void rescale(Converter *converter, ScintQueue *queue, const ScintJob *job,
                     const ScintImage *from, const ScintImage *to) {
   const ScintResultsHeader *range = converter->measurement.range;
-  scint_range_measure(queue, &converter->measurement, from, job->index == 0);
+  const ScintImage sampled = sampled_rows(*from);
+  scint_range_measure(queue, &converter->measurement, &sampled, job->index == 0);
   queue->device.backend->rescale(queue, &(ScintRescale){*from, *to, range});
   if (range && job->results)
     queue->device.backend->copy(queue, job->results, sizeof *range, range, sizeof *range,
@@ -84,7 +96,7 @@ static void run(void *state, ScintQueue *queue, const ScintJob *job) {
   if (plan->via_grey && source.format.sample != plan->grey_sample) {
     const ScintImage luma = scint_luma(queue, &source, &converter->luma);
     const bool direct = output_is_image(&job->out.format);
-    const ScintImage rescaled = direct ? scint_picture_plane(&job->out) : converter->rescaled;
+    const ScintImage rescaled = direct ? scint_picture_plane(&job->out, 0) : converter->rescaled;
     rescale(converter, queue, job, &luma, &rescaled);
     if (direct)
       return;
@@ -97,10 +109,7 @@ static void run(void *state, ScintQueue *queue, const ScintJob *job) {
   if (to_grey)
     scint_luma_copy(queue, &source, &job->out);
   else
-    queue->device.backend->transfer(queue, &(ScintTransfer){.kind = SCINT_TRANSFER_COLOUR,
-                                                            .from = source,
-                                                            .to = job->out,
-                                                            .palette = converter->palette});
+    scint_colour_copy(queue, &source, &job->out, converter->palette);
 }
 
 const ScintOperator scint_convert_operator = {

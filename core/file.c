@@ -4,13 +4,17 @@
 
 struct ScintFile {
   char *path, *absolute_path;
+  ScintDecoder decode;
+  int limit;
   GBytes *contents;
 };
 
-ScintFile *scint_file_new(const char *path) {
+ScintFile *scint_file_new(const char *path, ScintDecoder decode, int limit) {
   if (!path)
     return NULL;
   ScintFile *file = g_atomic_rc_box_new0(ScintFile);
+  file->decode = decode;
+  file->limit = limit;
   file->path = g_strdup(path);
   g_autofree char *folder = g_get_current_dir();
   file->absolute_path =
@@ -49,8 +53,11 @@ static bool read_contents(ScintFile *file, GError **error) {
   gsize length = 0;
   if (!g_file_get_contents(file->absolute_path, &bytes, &length, &cause))
     return SCINT_FAIL(error, FILE, "%s. Check the path.", cause->message);
-  file->contents = g_bytes_new_take(bytes, length);
-  return true;
+  g_autoptr(GBytes) raw = g_bytes_new_take(bytes, length);
+  file->contents = file->decode ? file->decode(raw, file->limit, &cause) : g_bytes_ref(raw);
+  if (cause)
+    g_propagate_error(error, g_steal_pointer(&cause));
+  return file->contents;
 }
 
 GBytes *scint_file_contents(ScintFile *file, GError **error) {

@@ -3,12 +3,18 @@
 
 #include "core/common.h"
 
+G_BEGIN_DECLS
+
 #define SCINT_MAX_FILE_BYTES (64 << 20)
 
 typedef struct ScintFile ScintFile;
 
-/* A relative path counts from the present folder. All three take NULL for no file. */
-ScintFile *scint_file_new(const char *path);
+/* Turns a file's bytes into its contents. `error` is never NULL. */
+typedef GBytes *(*ScintDecoder)(GBytes *bytes, int limit, GError **error);
+
+/* A relative path counts from the present folder. The decoder is optional. All three take NULL for
+ * no file. */
+ScintFile *scint_file_new(const char *path, ScintDecoder decode, int limit);
 ScintFile *scint_file_ref(ScintFile *file);
 void scint_file_unref(ScintFile *file);
 
@@ -23,3 +29,5 @@ void scint_file_forget(ScintFile *file);
 
 /* Puts the property and the path before an error's message. */
 void scint_file_blame(const ScintFile *file, const char *property, GError **error);
+
+G_END_DECLS

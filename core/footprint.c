@@ -1,7 +1,16 @@
 #include "core/footprint.h"
 
+#include "core/cover.h"
+
 /* Below this height a cross is cheaper as runs than as two sweeps. */
 #define MIN_SPLIT_CROSS 16
+
+/* Measured costs, in looks at a table. Those of a table are for each of its entries to an output.
+ */
+#define LOAD_COST 8.0
+#define DOUBLING_COST 2.1
+#define CORE_COST 26.0
+#define TILE_SIDE 64.0
 
 /* Here boxes are in the mask's own rows and columns, until from_anchor(). */
 static ScintBox from_anchor(const ScintMask *mask, ScintBox box) {
@@ -46,10 +55,13 @@ static void add_taps(GArray *taps, const ScintMask *mask, ScintBox box, int leve
   }
 }
 
-static void add_piece(ScintFootprint *footprint, const ScintMask *mask, ScintBox box) {
+static void add_piece(ScintFootprint *footprint, const ScintMask *mask, ScintBox box,
+                      bool reads_cores) {
   if (trim(mask, &box) == 0)
     return;
-  ScintPiece piece = {.box = from_anchor(mask, box), .first_tap = {(int)footprint->taps->len}};
+  ScintPiece piece = {.box = from_anchor(mask, box),
+                      .reads_cores = reads_cores,
+                      .first_tap = {(int)footprint->taps->len}};
   for (int level = 0; level < SCINT_PIECE_LEVELS; level++) {
     add_taps(footprint->taps, mask, box, level);
     piece.first_tap[level + 1] = (int)footprint->taps->len;
@@ -59,36 +71,89 @@ static void add_piece(ScintFootprint *footprint, const ScintMask *mask, ScintBox
   g_array_append_val(footprint->pieces, piece);
 }
 
-static ScintFootprint in_pieces(const ScintMask *mask, ScintBox bounds, ScintSample sample) {
-  ScintFootprint footprint = {.pieces = g_array_new(false, false, sizeof(ScintPiece)),
-                              .taps = g_array_new(false, false, sizeof(ScintTap))};
-  const int height = scint_piece_height(sample);
+static void add_pieces(ScintFootprint *footprint, const ScintMask *mask, ScintSample sample,
+                       bool reads_cores) {
+  ScintBox bounds = {0, 0, mask->width, mask->height};
+  if (trim(mask, &bounds) == 0)
+    return;
+  /* Equal pieces have less halo than full ones and a remainder. */
+  const int width = scint_div_up(bounds.width, scint_div_up(bounds.width, SCINT_PIECE_WIDTH));
+  const int height =
+      scint_div_up(bounds.height, scint_div_up(bounds.height, scint_piece_height(sample)));
   for (int y = 0; y < bounds.height; y += height)
-    for (int x = 0; x < bounds.width; x += SCINT_PIECE_WIDTH)
-      add_piece(&footprint, mask,
-                (ScintBox){bounds.left + x, bounds.top + y, SCINT_PIECE_WIDTH, height});
-  return footprint;
+    for (int x = 0; x < bounds.width; x += width)
+      add_piece(footprint, mask, (ScintBox){bounds.left + x, bounds.top + y, width, height},
+                reads_cores);
 }
 
-int scint_footprints_init(ScintFootprint footprints[SCINT_MAX_FOOTPRINTS], const ScintMask *mask,
-                          ScintSample sample) {
-  ScintBox bounds = {0, 0, mask->width, mask->height};
-  if (is_solid(mask, &bounds)) {
-    footprints[0] = (ScintFootprint){.solid = true, .box = from_anchor(mask, bounds)};
-    return 1;
+static ScintFootprint no_pieces(void) {
+  return (ScintFootprint){.pieces = g_array_new(false, false, sizeof(ScintPiece)),
+                          .taps = g_array_new(false, false, sizeof(ScintTap))};
+}
+
+static ScintFootprint solid(ScintBox box) {
+  return (ScintFootprint){.solid = true, .box = box};
+}
+
+static double cost(const ScintDecomposition *decomposition) {
+  const ScintFootprint *footprint = &decomposition->parts[decomposition->has_core];
+  double sum = footprint->taps->len + decomposition->has_core * CORE_COST;
+  for (guint i = 0; i < footprint->pieces->len; i++) {
+    const ScintPiece *piece = &g_array_index(footprint->pieces, ScintPiece, i);
+    sum += (1 + (piece->box.width - 1) / TILE_SIDE) * (1 + (piece->box.height - 1) / TILE_SIDE) *
+           (LOAD_COST + DOUBLING_COST * (piece->levels - 1));
   }
+  return sum;
+}
+
+static void try_core(ScintDecomposition *best, const ScintMask *mask, ScintSample sample, int width,
+                     int height) {
+  if (width > mask->width || height > mask->height)
+    return;
+  g_autofree ScintCover *cover = scint_cover_new(mask, width, height);
+  ScintDecomposition cored = {
+      2, true, {solid((ScintBox){1 - width, 1 - height, width, height}), no_pieces()}};
+  add_pieces(&cored.parts[1], &cover->corners, sample, true);
+  add_pieces(&cored.parts[1], &cover->rest, sample, false);
+  if (cost(&cored) < cost(best)) {
+    scint_decomposition_clear(best);
+    *best = cored;
+  } else {
+    scint_decomposition_clear(&cored);
+  }
+}
+
+static ScintDecomposition in_pieces(const ScintMask *mask, ScintSample sample) {
+  ScintDecomposition best = {1, false, {no_pieces()}};
+  add_pieces(&best.parts[0], mask, sample, false);
+  for (int side = 3; side <= 64 && cost(&best) > 2 * CORE_COST; side += side / 3) {
+    /* Squares, boxes of the mask's own proportions, and the columns and rows of thin lines. */
+    const int longer = MAX(mask->width, mask->height);
+    try_core(&best, mask, sample, side, side);
+    if (mask->width != mask->height)
+      try_core(&best, mask, sample, scint_div_up(side * mask->width, longer),
+               scint_div_up(side * mask->height, longer));
+    try_core(&best, mask, sample, mask->width > mask->height ? side : 1,
+             mask->width > mask->height ? 1 : side);
+  }
+  return best;
+}
+
+ScintDecomposition scint_decompose(const ScintMask *mask, ScintSample sample) {
+  ScintBox bounds = {0, 0, mask->width, mask->height};
+  if (is_solid(mask, &bounds))
+    return (ScintDecomposition){1, false, {solid(from_anchor(mask, bounds))}};
   ScintBox row = {0, mask->anchor_y, mask->width, 1}, column = {mask->anchor_x, 0, 1, mask->height};
   if (is_solid(mask, &row) && is_solid(mask, &column) && column.height >= MIN_SPLIT_CROSS &&
-      trim(mask, &bounds) == row.width + column.height - 1) {
-    footprints[0] = (ScintFootprint){.solid = true, .box = from_anchor(mask, row)};
-    footprints[1] = (ScintFootprint){.solid = true, .box = from_anchor(mask, column)};
-    return 2;
-  }
-  footprints[0] = in_pieces(mask, bounds, sample);
-  return 1;
+      trim(mask, &bounds) == row.width + column.height - 1)
+    return (ScintDecomposition){
+        2, false, {solid(from_anchor(mask, row)), solid(from_anchor(mask, column))}};
+  return in_pieces(mask, sample);
 }
 
-void scint_footprint_clear(ScintFootprint *footprint) {
-  g_clear_pointer(&footprint->pieces, g_array_unref);
-  g_clear_pointer(&footprint->taps, g_array_unref);
+void scint_decomposition_clear(ScintDecomposition *decomposition) {
+  for (int i = 0; i < decomposition->count; i++) {
+    g_clear_pointer(&decomposition->parts[i].pieces, g_array_unref);
+    g_clear_pointer(&decomposition->parts[i].taps, g_array_unref);
+  }
 }

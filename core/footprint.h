@@ -1,8 +1,8 @@
 /* A mask, taken apart into the form in which back ends apply it. */
 #pragma once
 
+#include "core/fusion.h"
 #include "core/image.h"
-#include "core/mask.h"
 
 G_BEGIN_DECLS
 
@@ -28,6 +28,7 @@ typedef struct {
  * table of level k + 1 comes from that of level k in one step. */
 typedef struct {
   ScintBox box;
+  bool reads_cores;
   int levels;
   int first_tap[SCINT_PIECE_LEVELS + 1];
 } ScintPiece;
@@ -39,19 +40,13 @@ typedef struct ScintFootprint {
   GArray *pieces, *taps;
 } ScintFootprint;
 
-typedef enum {
-  SCINT_KEEP_RESULT,
-  SCINT_RESULT_MINUS_OTHER,
-  SCINT_OTHER_MINUS_RESULT
-} ScintSubtraction;
-
 /* Unsigned samples saturate at 0. */
 #define SCINT_DIFFERENCE(saturates, a, b) ((saturates) && (a) < (b) ? 0 : (a) - (b))
 
 /* One erosion or dilation by one footprint. `to` must be neither `from` nor `other`. */
 typedef struct ScintSweep {
   bool dilate;
-  ScintImage from, to;
+  ScintImage from, cores, to;
   bool merge; /* what `to` already holds takes part in the minimum or maximum */
   ScintSubtraction subtraction;
   ScintImage other;
@@ -59,9 +54,16 @@ typedef struct ScintSweep {
 
 #define SCINT_MAX_FOOTPRINTS 2
 
-/* The footprints whose union is the mask. Returns how many there are. */
-int scint_footprints_init(ScintFootprint footprints[SCINT_MAX_FOOTPRINTS], const ScintMask *mask,
-                          ScintSample sample);
-void scint_footprint_clear(ScintFootprint *footprint);
+/* The footprints whose union is a mask. With a core (see cover.h), the first is instead a box that
+ * makes the image of cores, which is larger than the frame so that it has every copy that meets it.
+ */
+typedef struct {
+  int count;
+  bool has_core;
+  ScintFootprint parts[SCINT_MAX_FOOTPRINTS];
+} ScintDecomposition;
+
+ScintDecomposition scint_decompose(const ScintMask *mask, ScintSample sample);
+void scint_decomposition_clear(ScintDecomposition *decomposition);
 
 G_END_DECLS

@@ -14,15 +14,15 @@ typedef enum { SCINT_U8, SCINT_U16, SCINT_F32, SCINT_F64 } ScintSample;
 #define SCINT_WITH_SAMPLE(sample, name, ...)                                                       \
   do {                                                                                             \
     switch (sample) {                                                                              \
-      SCINT_SAMPLE_CASE(SCINT_U8, name, __VA_ARGS__)                                               \
-      SCINT_SAMPLE_CASE(SCINT_U16, name, __VA_ARGS__)                                              \
-      SCINT_SAMPLE_CASE(SCINT_F32, name, __VA_ARGS__)                                              \
-      SCINT_SAMPLE_CASE(SCINT_F64, name, __VA_ARGS__)                                              \
+      SCINT_CONSTANT_CASE(ScintSample, SCINT_U8, name, __VA_ARGS__)                                \
+      SCINT_CONSTANT_CASE(ScintSample, SCINT_U16, name, __VA_ARGS__)                               \
+      SCINT_CONSTANT_CASE(ScintSample, SCINT_F32, name, __VA_ARGS__)                               \
+      SCINT_CONSTANT_CASE(ScintSample, SCINT_F64, name, __VA_ARGS__)                               \
     }                                                                                              \
   } while (0)
-#define SCINT_SAMPLE_CASE(constant, name, ...)                                                     \
+#define SCINT_CONSTANT_CASE(Type, constant, name, ...)                                             \
   case constant: {                                                                                 \
-    const ScintSample name = constant;                                                             \
+    const Type name = constant;                                                                    \
     __VA_ARGS__;                                                                                   \
   } break;
 
@@ -63,6 +63,16 @@ SCINT_INLINE float scint_load_sample(const uint8_t *row, ScintSample sample, int
   default:
     return (float)((const double *)row)[x];
   }
+}
+
+/* The value must be one that the type holds. */
+SCINT_INLINE void scint_store_sample(uint8_t *row, ScintSample sample, int x, float value) {
+  if (sample == SCINT_U8)
+    row[x] = (uint8_t)value;
+  else if (sample == SCINT_U16)
+    ((uint16_t *)row)[x] = (uint16_t)value;
+  else
+    ((float *)row)[x] = value;
 }
 
 SCINT_INLINE float scint_image_at(const ScintImage *image, int x, int y) {

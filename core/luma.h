@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/operator.h"
+#include "core/pixel.h"
 
 /* The scratch image that scint_luma() needs: empty where the luma can be used in place. */
 ScintImage scint_luma_prepare(ScintWorkspace *workspace, const ScintFormat *format);
@@ -11,5 +12,6 @@ ScintImage scint_luma(ScintQueue *queue, const ScintPicture *picture, const Scin
 /* Copies the luma to a grey picture of the same depth. */
 void scint_luma_copy(ScintQueue *queue, const ScintPicture *from, const ScintPicture *to);
 
-void scint_component_copy(ScintQueue *queue, const ScintPicture *from, int from_component,
-                          const ScintPicture *to, int to_component);
+/* To a colour format. The palette is optional, and for grey. */
+void scint_colour_copy(ScintQueue *queue, const ScintPicture *from, const ScintPicture *to,
+                       const ScintColour *palette);

@@ -8,6 +8,7 @@
 
 typedef struct {
   GArray *numbers;
+  bool is_table;    /* its rows must be equally long */
   int rows;         /* lines that held numbers */
   int crowded_line; /* the first of them with more than one */
   bool ambiguous;   /* it has just two, joined by what may be a decimal comma */
@@ -65,6 +66,11 @@ static bool read_line(Reader *reader, const char *line, int line_number, GError 
     return SCINT_FAIL(error, SETTINGS,
                       "A comma here may be a decimal comma. Write decimals with a point, and use "
                       "one kind of separator.");
+  const int columns = reader->rows ? ((int)reader->numbers->len - count) / reader->rows : count;
+  if (reader->is_table && count != columns)
+    return SCINT_FAIL(error, SETTINGS,
+                      "There are %d values, but %d in the first row. Make the rows equally long.",
+                      count, columns);
   reader->rows++;
   if (count > 1 && !reader->crowded_line) {
     reader->crowded_line = line_number;
@@ -92,7 +98,8 @@ static bool read_text(Reader *reader, const char *bytes, gssize length, bool is_
   }
   if (reader->rows == 0)
     return SCINT_FAIL(error, SETTINGS, "There are no numbers. Give at least one, as UTF-8 text.");
-  if (is_file && reader->crowded_line && (reader->rows > 1 || reader->ambiguous))
+  if (is_file && !reader->is_table && reader->crowded_line &&
+      (reader->rows > 1 || reader->ambiguous))
     return SCINT_FAIL(error, SETTINGS,
                       "line %d: There are several columns, or a decimal comma. Put one number on "
                       "each line, with a decimal point.",
@@ -100,8 +107,7 @@ static bool read_text(Reader *reader, const char *bytes, gssize length, bool is_
   return true;
 }
 
-static bool read_file(Reader *reader, ScintFile *file, GError **error) {
-  GBytes *contents = scint_file_contents(file, error);
+static bool read_file(Reader *reader, GBytes *contents, GError **error) {
   if (!contents)
     return false;
   gsize length = 0;
@@ -123,10 +129,19 @@ GArray *scint_numbers_read(const char *name, const char *text, ScintFile *locati
     g_prefix_error(error, "%s: ", name);
     return NULL;
   }
-  if (location && !read_file(&reader, location, error)) {
+  if (location && !read_file(&reader, scint_file_contents(location, error), error)) {
     g_autofree char *property = g_strconcat(name, "-location", NULL);
     scint_file_blame(location, property, error);
     return NULL;
   }
+  return g_steal_pointer(&numbers);
+}
+
+GArray *scint_table_parse(GBytes *text, int *columns, GError **error) {
+  g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(double));
+  Reader reader = {.numbers = numbers, .is_table = true};
+  if (!read_file(&reader, text, error))
+    return NULL;
+  *columns = (int)numbers->len / MAX(reader.rows, 1);
   return g_steal_pointer(&numbers);
 }

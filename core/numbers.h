@@ -8,3 +8,6 @@
 /* The list `name`, from its text or from the file at `location`, as an array of doubles. It is
  * empty if neither is set. */
 GArray *scint_numbers_read(const char *name, const char *text, ScintFile *location, GError **error);
+
+/* A file of equally long rows, one after another in an array of doubles. Never empty. */
+GArray *scint_table_parse(GBytes *text, int *columns, GError **error);

@@ -52,9 +52,9 @@ bool scint_layout_suits_kernels(const ScintLayout *layout) {
   return true;
 }
 
-ScintImage scint_picture_plane(const ScintPicture *picture) {
-  return (ScintImage){picture->planes.data[0], picture->planes.pitch[0], picture->format.width,
-                      picture->format.height, picture->format.sample};
+ScintImage scint_picture_plane(const ScintPicture *picture, int plane) {
+  return (ScintImage){picture->planes.data[plane], picture->planes.pitch[plane],
+                      picture->format.width, picture->format.height, picture->format.sample};
 }
 
 ScintPicture scint_image_picture(const ScintImage *image) {

@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-#define SCINT_MAX_PLANES 3
+#define SCINT_MAX_PLANES 4
 
 typedef enum { SCINT_GREY, SCINT_YUV, SCINT_RGB } ScintModel;
 
@@ -61,7 +61,7 @@ ScintPlanes scint_layout_planes(const ScintLayout *layout, uint8_t *base);
 /* Whether a GPU kernel could use the rows where they lie, given a well aligned start. */
 bool scint_layout_suits_kernels(const ScintLayout *layout);
 
-ScintImage scint_picture_plane(const ScintPicture *picture);
+ScintImage scint_picture_plane(const ScintPicture *picture, int plane);
 ScintPicture scint_image_picture(const ScintImage *image);
 
 G_END_DECLS

@@ -6,10 +6,10 @@
 
 typedef struct {
   uint8_t red, green, blue, alpha;
-} ScintColour;
+} __attribute__((aligned(4))) ScintColour;
 
 typedef enum {
-  SCINT_TRANSFER_COMPONENT, /* one component to another of the same depth, value kept */
+  SCINT_TRANSFER_COMPONENT, /* the first component to grey of the same depth */
   SCINT_TRANSFER_LUMA,      /* RGB to 8-bit grey, with BT.601 weights */
   SCINT_TRANSFER_COLOUR,    /* 8-bit grey or any colour format to any colour format */
 } ScintTransferKind;
@@ -17,7 +17,6 @@ typedef enum {
 typedef struct ScintTransfer {
   ScintTransferKind kind;
   ScintPicture from, to;
-  int from_component, to_component;
   const ScintColour *palette; /* optional: 256 colours for grey input */
 } ScintTransfer;
 
@@ -85,7 +84,7 @@ SCINT_INLINE ScintColour scint_colour_from_yuv(const ScintFormat *format, const 
   const float luma = format->full_range ? (float)yuv[0] : (float)(yuv[0] - 16) * (255.f / 219);
   const float blue = luma + (float)(yuv[1] - 128) * chroma_gain * (1 - kb);
   const float red = luma + (float)(yuv[2] - 128) * chroma_gain * (1 - kr);
-  const float green = (luma - kr * red - kb * blue) / (1 - kr - kb);
+  const float green = (luma - kr * red - kb * blue) * (1 / (1 - kr - kb));
   const ScintColour colour = {(uint8_t)scint_saturate(red, 255),
                               (uint8_t)scint_saturate(green, 255),
                               (uint8_t)scint_saturate(blue, 255), 255};
@@ -107,29 +106,45 @@ SCINT_INLINE void scint_colour_components(const ScintFormat *format, ScintColour
   const float red = colour.red, green = colour.green, blue = colour.blue;
   const float luma = kr * red + (1 - kr - kb) * green + kb * blue;
   components[0] = scint_saturate(format->full_range ? luma : 16 + luma * (219.f / 255), 255);
-  components[1] = scint_saturate(128 + (blue - luma) * chroma_gain / (1 - kb), 255);
-  components[2] = scint_saturate(128 + (red - luma) * chroma_gain / (1 - kr), 255);
+  components[1] = scint_saturate(128 + (blue - luma) * (chroma_gain / (1 - kb)), 255);
+  components[2] = scint_saturate(128 + (red - luma) * (chroma_gain / (1 - kr)), 255);
+}
+
+/* Grey counts as three equal components. */
+SCINT_INLINE bool scint_transfer_keeps_components(const ScintTransfer *transfer) {
+  const ScintFormat *from = &transfer->from.format, *to = &transfer->to.format;
+  if (from->model == SCINT_GREY)
+    return to->model == SCINT_RGB && !transfer->palette;
+  return from->model == to->model && from->red_weight == to->red_weight &&
+         from->full_range == to->full_range;
+}
+
+/* From the source's model to the destination's. */
+SCINT_INLINE void scint_convert_components(const ScintTransfer *transfer, int components[4]) {
+  ScintColour colour = {(uint8_t)components[0], (uint8_t)components[1], (uint8_t)components[2],
+                        (uint8_t)components[3]};
+  if (transfer->from.format.model == SCINT_YUV)
+    colour = scint_colour_from_yuv(&transfer->from.format, components);
+  else if (transfer->palette)
+    colour = transfer->palette[components[0]];
+  scint_colour_components(&transfer->to.format, colour, components);
 }
 
 /* A source pixel as 8-bit components of the destination's model. */
 SCINT_INLINE void scint_transfer_components(const ScintTransfer *transfer, int x, int y,
                                             int components[4]) {
-  const ScintFormat *from = &transfer->from.format, *to = &transfer->to.format;
+  const ScintFormat *from = &transfer->from.format;
   for (int c = 0; c < 3; c++)
     components[c] =
         scint_load_component(&transfer->from, from->model == SCINT_GREY ? 0 : c, x, y) >>
         from->excess_bits;
   components[3] = from->has_alpha ? scint_load_component(&transfer->from, 3, x, y) : 255;
-  if (from->model == to->model && from->red_weight == to->red_weight &&
-      from->full_range == to->full_range)
-    return;
-  ScintColour colour = {(uint8_t)components[0], (uint8_t)components[1], (uint8_t)components[2],
-                        (uint8_t)components[3]};
-  if (from->model == SCINT_YUV)
-    colour = scint_colour_from_yuv(from, components);
-  else if (transfer->palette)
-    colour = transfer->palette[components[0]];
-  scint_colour_components(to, colour, components);
+  if (!scint_transfer_keeps_components(transfer))
+    scint_convert_components(transfer, components);
+}
+
+SCINT_INLINE int scint_luma_of(unsigned red, unsigned green, unsigned blue) {
+  return (int)((299 * red + 587 * green + 114 * blue + 500) / 1000);
 }
 
 /* The first pixel of each chroma cell writes the cell's mean chroma. */
@@ -163,12 +178,10 @@ SCINT_INLINE void scint_transfer_pixel(const ScintTransfer *transfer, ScintTrans
   if (kind == SCINT_TRANSFER_COLOUR) {
     scint_transfer_colour(transfer, x, y);
   } else if (kind == SCINT_TRANSFER_LUMA) {
-    const int sum = 299 * *scint_component_address(from, 0, x, y) +
-                    587 * *scint_component_address(from, 1, x, y) +
-                    114 * *scint_component_address(from, 2, x, y);
-    *scint_component_address(&transfer->to, 0, x, y) = (uint8_t)((sum + 500) / 1000);
+    *scint_component_address(&transfer->to, 0, x, y) = (uint8_t)scint_luma_of(
+        *scint_component_address(from, 0, x, y), *scint_component_address(from, 1, x, y),
+        *scint_component_address(from, 2, x, y));
   } else {
-    scint_store_component(&transfer->to, transfer->to_component, x, y,
-                          scint_load_component(from, transfer->from_component, x, y));
+    scint_store_component(&transfer->to, 0, x, y, scint_load_component(from, 0, x, y));
   }
 }

@@ -42,7 +42,7 @@ static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
 static void run(void *state, ScintQueue *queue, const ScintJob *job) {
   const Projector *projector = state;
   const ScintImage image = scint_luma(queue, &job->in, &projector->luma);
-  const ScintImage sinogram = scint_picture_plane(&job->out);
+  const ScintImage sinogram = scint_picture_plane(&job->out, 0);
   queue->device.backend->project(queue, projector->kernels, &image, &sinogram);
 }
 

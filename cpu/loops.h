@@ -36,6 +36,11 @@ void scint_cpu_draw_keypoints(ScintQueue *queue, const ScintDrawing *drawing);
 void *scint_cpu_prepare_sweep(ScintWorkspace *workspace, const ScintFootprint *footprint,
                               ScintSample sample);
 void scint_cpu_sweep(ScintQueue *queue, void *state, const ScintSweep *sweep);
+void scint_cpu_pointwise(ScintQueue *queue, const ScintPointwise *pointwise);
+void scint_cpu_stencil(ScintQueue *queue, const ScintStencil *stencil);
+void *scint_cpu_prepare_reconstruction(ScintWorkspace *workspace, int width, int height);
+void scint_cpu_reconstruct(ScintQueue *queue, void *state,
+                           const ScintReconstruction *reconstruction);
 void *scint_cpu_prepare_keypoints(ScintWorkspace *workspace, const ScintScaleSpace *space);
 void scint_cpu_find_keypoints(ScintQueue *queue, void *state, const ScintImage *image,
                               ScintResultsHeader *results);

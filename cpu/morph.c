@@ -46,8 +46,7 @@ static uint8_t *tile_row(const Tile *tile, const ScintImage *image, int y) {
 }
 
 /* Returns the number of entries. */
-static int load_table(Tile *tile, ScintBox reach) {
-  const ScintImage *from = &tile->sweep->from;
+static int load_table(Tile *tile, const ScintImage *from, ScintBox reach) {
   const int height = tile->area.height + reach.height - 1, left = tile->area.left + reach.left;
   tile->columns =
       (int)(scint_round_up((tile->area.width + reach.width - 1) * tile->size, 32) / tile->size);
@@ -89,7 +88,7 @@ static int grow_table(const Tile *tile, int entries, int stride, int have, int w
 
 static void sweep_box(Tile *tile, ScintBox box) {
   const int quarter = scint_div_up(box.width, 4);
-  int entries = load_table(tile, box);
+  int entries = load_table(tile, &tile->sweep->from, box);
   entries = grow_table(tile, entries, tile->columns, 1, box.height);
   grow_table(tile, entries, 1, 1, quarter);
   for (int y = 0; y < tile->area.height; y++) {
@@ -119,7 +118,9 @@ static void sweep_pieces(Tile *tile, const ScintFootprint *footprint) {
     tile->rows->fill(tile_row(tile, &tile->sweep->to, y), tile->area.width);
   for (guint i = 0; i < footprint->pieces->len; i++) {
     const ScintPiece *piece = &g_array_index(footprint->pieces, ScintPiece, i);
-    int entries = load_table(tile, piece->box), run = 1;
+    int entries = load_table(tile, piece->reads_cores ? &tile->sweep->cores : &tile->sweep->from,
+                             piece->box),
+        run = 1;
     for (int level = 0; level < piece->levels; level++) {
       const int first = piece->first_tap[level], count = piece->first_tap[level + 1] - first;
       if (count == 0)

@@ -21,7 +21,7 @@ ScintEglFrame scint_egl_register(ScintQueue *queue, void *image) {
     return {};
   }
   frame.in_arrays = mapped.frameType == CU_EGL_FRAME_TYPE_ARRAY;
-  frame.n_planes = MIN(mapped.planeCount, SCINT_MAX_PLANES);
+  frame.n_planes = MIN(mapped.planeCount, G_N_ELEMENTS(mapped.frame.pPitch));
   for (size_t i = 0; i < frame.n_planes; i++)
     frame.planes[i] = frame.in_arrays ? mapped.frame.pArray[i] : mapped.frame.pPitch[i];
   return frame;

@@ -16,6 +16,13 @@ void measure_range(ScintQueue *queue, const ScintMeasurement *measurement);
 void draw_keypoints(ScintQueue *queue, const ScintDrawing *drawing);
 void *prepare_sweep(ScintWorkspace *workspace, const ScintFootprint *footprint, ScintSample sample);
 void sweep(ScintQueue *queue, void *state, const ScintSweep *sweep);
+bool fuses(const ScintFusion *fusion, ScintSample sample);
+void morph_fused(ScintQueue *queue, const ScintFusion *fusion, const ScintImage *from,
+                 const ScintImage *to);
+void pointwise(ScintQueue *queue, const ScintPointwise *pointwise);
+void stencil(ScintQueue *queue, const ScintStencil *stencil);
+void *prepare_reconstruction(ScintWorkspace *workspace, int width, int height);
+void reconstruct(ScintQueue *queue, void *state, const ScintReconstruction *reconstruction);
 void *prepare_keypoints(ScintWorkspace *workspace, const ScintScaleSpace *space);
 void find_keypoints(ScintQueue *queue, void *state, const ScintImage *image,
                     ScintResultsHeader *results);

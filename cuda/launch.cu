@@ -43,6 +43,11 @@ void log_failure(cudaError_t status, const char *doing) {
     g_debug("CUDA failed while %s: %s", doing, cudaGetErrorString(status));
 }
 
+void zero(ScintQueue *queue, void *memory, size_t bytes) {
+  attempt(queue, "clearing memory",
+          [&] { return cudaMemsetAsync(memory, 0, bytes, stream_of(queue)); });
+}
+
 int device_attribute(ScintQueue *queue, cudaDeviceAttr attribute) {
   int value = 0;
   attempt(queue, "reading its properties",
@@ -52,6 +57,11 @@ int device_attribute(ScintQueue *queue, cudaDeviceAttr attribute) {
 
 int multiprocessors(ScintQueue *queue) {
   return scint_max(device_attribute(queue, cudaDevAttrMultiProcessorCount), 1);
+}
+
+bool has_hopper_instructions(ScintQueue *queue) {
+  static const bool denied = g_getenv("SCINT_PORTABLE_KERNELS");
+  return !denied && device_attribute(queue, cudaDevAttrComputeCapabilityMajor) == 9;
 }
 
 Chain::~Chain() {

@@ -44,8 +44,13 @@ inline cudaStream_t stream_of(const ScintQueue *queue) {
   return static_cast<cudaStream_t>(queue->stream);
 }
 
+void zero(ScintQueue *queue, void *memory, size_t bytes);
+
 int device_attribute(ScintQueue *queue, cudaDeviceAttr attribute);
 int multiprocessors(ScintQueue *queue);
+
+/* SCINT_PORTABLE_KERNELS denies it, so that the other GPUs' routes can be tested on any. */
+bool has_hopper_instructions(ScintQueue *queue);
 
 struct Grid {
   dim3 blocks, threads;

@@ -1,4 +1,4 @@
-/* Kernels over single pixels: format changes and drawing. */
+/* Kernels over single pixels: changes of depth, and drawing. */
 #include "core/draw_math.h"
 #include "cuda/kernels.cuh"
 #include "cuda/launch.cuh"
@@ -9,14 +9,6 @@ namespace {
 
 constexpr int THREADS = 128;
 constexpr int ROWS = 4; /* for each thread */
-
-template <ScintTransferKind KIND>
-__global__ void transfer_pixels(const __grid_constant__ ScintTransfer transfer) {
-  const int x = blockIdx.x * THREADS + threadIdx.x, top = blockIdx.y * ROWS;
-  if (x < transfer.to.format.width)
-    for (int y = top; y < scint_min(top + ROWS, transfer.to.format.height); y++)
-      scint_transfer_pixel(&transfer, KIND, x, y);
-}
 
 template <class From, class To>
 constexpr int RUN_OF = 16 / (sizeof(From) > sizeof(To) ? sizeof(From) : sizeof(To));
@@ -69,15 +61,6 @@ __global__ void draw_rings(const __grid_constant__ ScintDrawing drawing) {
 cudaError_t check_kernels() {
   cudaFuncAttributes attributes;
   return cudaFuncGetAttributes(&attributes, kernel_handle(draw_rings));
-}
-
-void transfer(ScintQueue *queue, const ScintTransfer *transfer) {
-  void (*const kernels[])(ScintTransfer) = {transfer_pixels<SCINT_TRANSFER_COMPONENT>,
-                                            transfer_pixels<SCINT_TRANSFER_LUMA>,
-                                            transfer_pixels<SCINT_TRANSFER_COLOUR>};
-  const ScintFormat &format = transfer->to.format;
-  const dim3 blocks(scint_div_up(format.width, THREADS), scint_div_up(format.height, ROWS));
-  launch(queue, kernels[transfer->kind], {blocks, THREADS}, *transfer);
 }
 
 void rescale(ScintQueue *queue, const ScintRescale *rescale) {

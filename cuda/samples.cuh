@@ -17,6 +17,36 @@ struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) Run {
   T at[N];
 };
 
+template <class To, class From, int N>
+__device__ __forceinline__ Run<To, N> cast_run(const Run<From, N> &from) {
+  Run<To, N> to;
+  SCINT_UNROLL
+  for (int i = 0; i < N; i++)
+    to.at[i] = To(from.at[i]);
+  return to;
+}
+
+/* Small integers pass to and from the mantissa of 2^23, because a GPU converts at a quarter of the
+ * rate at which it adds. */
+template <class T>
+__device__ __forceinline__ float to_float(T sample) {
+  if constexpr (std::is_integral_v<T>)
+    return __uint_as_float(0x4b000000u | sample) - 0x1p23f;
+  else
+    return float(sample);
+}
+
+/* The values must be ones that the type holds. */
+template <class T, int N>
+__device__ __forceinline__ Run<T, N> from_floats(const Run<float, N> &values) {
+  Run<T, N> run;
+  SCINT_UNROLL
+  for (int i = 0; i < N; i++)
+    run.at[i] =
+        std::is_integral_v<T> ? T(scint_float_bits(values.at[i] + 0x1p23f)) : T(values.at[i]);
+  return run;
+}
+
 /* `x` is a multiple of N, and inside the row. What lies past the row's end is garbage. */
 template <class T, int N>
 __device__ __forceinline__ Run<T, N> load_run(const ScintImage &image, int x, int y) {

@@ -26,8 +26,8 @@ bool gst_scint_caps_allow(const GstCaps *caps, const char *format) {
 }
 
 /* Sets the formats that the other pad can have. False if there are none. */
-static bool map_formats(const GstScintElementInfo *info, GstPadDirection direction,
-                        GstStructure *structure) {
+static bool map_formats(const GstScintElementInfo *info, const void *settings,
+                        GstPadDirection direction, GstStructure *structure) {
   g_auto(GValue) list = G_VALUE_INIT;
   g_value_init(&list, GST_TYPE_LIST);
   if (info->outputs) {
@@ -39,7 +39,7 @@ static bool map_formats(const GstScintElementInfo *info, GstPadDirection directi
           append_format(&list, *format);
   } else {
     for (const char *const *input = info->inputs; *input; input++) {
-      const char *output = info->output_for ? info->output_for(*input) : *input;
+      const char *output = info->output_for ? info->output_for(settings, *input) : *input;
       if (structure_allows(structure, direction == GST_PAD_SINK ? *input : output))
         append_format(&list, direction == GST_PAD_SINK ? output : *input);
     }
@@ -96,8 +96,8 @@ static void allow_any_size(GstStructure *structure) {
                     GST_TYPE_INT_RANGE, 1, SCINT_MAX_SIDE, NULL);
 }
 
-GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, GstPadDirection direction,
-                                  const GstCaps *caps) {
+GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, const void *settings,
+                                  GstPadDirection direction, const GstCaps *caps) {
   g_autoptr(GstCaps) plain = gst_caps_new_empty();
   for (guint i = 0; i < gst_caps_get_size(caps); i++) {
     g_autoptr(GstStructure) structure = gst_structure_copy(gst_caps_get_structure(caps, i));
@@ -108,7 +108,7 @@ GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, GstPadDirecti
       gst_structure_remove_fields(structure, "pixel-aspect-ratio", "interlace-mode", "field-order",
                                   NULL);
     }
-    if (map_formats(info, direction, structure))
+    if (map_formats(info, settings, direction, structure))
       plain = gst_caps_merge_structure(plain, g_steal_pointer(&structure));
   }
   return in_every_memory(info, direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK, plain);
@@ -117,13 +117,13 @@ GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, GstPadDirecti
 GstCaps *gst_scint_template_caps(const GstScintElementInfo *info, GstPadDirection direction) {
   g_autoptr(GstCaps) any = gst_caps_new_empty_simple("video/x-raw");
   allow_any_size(gst_caps_get_structure(any, 0));
-  return gst_scint_transform_caps(info, direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK,
-                                  any);
+  return gst_scint_transform_caps(info, NULL,
+                                  direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK, any);
 }
 
 static const char *pick_format(const GstScintElementInfo *info, const GstScintChoice *choice) {
   if (!info->outputs)
-    return info->output_for ? info->output_for(choice->input) : choice->input;
+    return info->output_for ? info->output_for(choice->settings, choice->input) : choice->input;
   const char *best = NULL;
   for (const char *const *format = info->outputs; *format; format++)
     if (gst_scint_caps_allow(choice->offered, *format) &&
@@ -144,6 +144,9 @@ GstCaps *gst_scint_pick_output(const GstScintElementInfo *info, const GstScintCh
                                const GstCaps *in) {
   const GstStructure *input = gst_caps_get_structure(in, 0);
   const char *format = pick_format(info, choice);
+  if (!gst_scint_caps_allow(choice->offered, format))
+    return gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, "width", G_TYPE_INT,
+                               1, "height", G_TYPE_INT, 1, NULL);
   g_autoptr(GstCaps) plain =
       gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format, NULL);
   g_autoptr(GstCaps) wanted = in_every_memory(info, GST_PAD_SRC, plain);

@@ -27,7 +27,7 @@ typedef struct {
   const char *backend_name;
 
   /* The streaming thread's. */
-  Settings *active; /* the last that worked */
+  Settings *active; /* the last that worked; changed under the object lock */
   GstScintWorker worker;
   char *refusal; /* of the last negotiation, if it failed */
 } GstScintElement;
@@ -117,17 +117,33 @@ static gboolean start(GstBaseTransform *transform) {
   return !error;
 }
 
+static void set_active(GstScintElement *self, Settings *settings) {
+  GST_OBJECT_LOCK(self);
+  Settings *old = self->active;
+  self->active = settings;
+  GST_OBJECT_UNLOCK(self);
+  gst_scint_settings_free(&class_of(self)->schema, old);
+}
+
 static gboolean stop(GstBaseTransform *transform) {
   GstScintElement *self = (GstScintElement *)transform;
   gst_scint_worker_clear(&self->worker);
   g_clear_pointer(&self->refusal, g_free);
-  gst_scint_settings_free(&class_of(self)->schema, g_steal_pointer(&self->active));
+  set_active(self, NULL);
   return true;
 }
 
 static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction,
                                GstCaps *caps, GstCaps *filter) {
-  g_autoptr(GstCaps) other = gst_scint_transform_caps(class_of(transform)->info, direction, caps);
+  GstScintElement *self = (GstScintElement *)transform;
+  GST_OBJECT_LOCK(self);
+  g_autoptr(GstCaps) other =
+      gst_scint_transform_caps(class_of(self)->info, self->wanted->own, direction, caps);
+  /* The last good settings must find their format on offer too. */
+  if (self->active)
+    other = gst_caps_merge(
+        other, gst_scint_transform_caps(class_of(self)->info, self->active->own, direction, caps));
+  GST_OBJECT_UNLOCK(self);
   return filter ? gst_caps_intersect_full(filter, other, GST_CAPS_INTERSECT_FIRST)
                 : g_steal_pointer(&other);
 }
@@ -177,9 +193,10 @@ static GstCaps *fixate_caps(GstBaseTransform *transform, G_GNUC_UNUSED GstPadDir
   g_autoptr(GError) error = NULL;
   Settings *fresh = take_new_settings(self);
   GstCaps *out = fresh ? configure(self, fresh, in, offered, &error) : NULL;
-  gst_scint_settings_free(&class_of(self)->schema, out ? self->active : fresh);
   if (out)
-    self->active = fresh;
+    set_active(self, fresh);
+  else
+    gst_scint_settings_free(&class_of(self)->schema, fresh);
 
   if (!out && self->active) {
     if (error) {
@@ -205,7 +222,7 @@ static GstPadProbeReturn explain_refused_caps(G_GNUC_UNUSED GstPad *pad, GstPadP
   GstCaps *caps = NULL;
   gst_event_parse_caps(event, &caps);
   if (gst_scint_check_input(info, caps, &error)) {
-    g_autoptr(GstCaps) possible = gst_scint_transform_caps(info, GST_PAD_SINK, caps);
+    g_autoptr(GstCaps) possible = transform_caps(element, GST_PAD_SINK, caps, NULL);
     g_autoptr(GstCaps) accepted =
         gst_pad_peer_query_caps(GST_BASE_TRANSFORM_SRC_PAD(element), NULL);
     gst_scint_check_output(possible, accepted, &error);

@@ -26,8 +26,9 @@ typedef struct {
 
   const char *const *inputs;
 
-  /* With none of the next three, the output has the input's format. Either it follows from that: */
-  const char *(*output_for)(const char *input);
+  /* With none of the next three, the output has the input's format. Either it follows from that and
+   * from the settings' numbers, which are NULL for the defaults: */
+  const char *(*output_for)(const void *settings, const char *input);
   /* or it is the one of these that downstream accepts and that scores highest, the first on a tie:
    */
   const char *const *outputs;

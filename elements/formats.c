@@ -36,9 +36,19 @@ ScintFormat gst_scint_format_named(const char *name) {
   return format;
 }
 
-const char *gst_scint_luma_format(const char *name) {
+const char *gst_scint_output_luma(G_GNUC_UNUSED const void *settings, const char *input) {
   static const char *const by_sample[] = {"GRAY8", "GRAY16_LE", GST_SCINT_F32, GST_SCINT_F64};
-  return by_sample[gst_scint_format_named(name).sample];
+  return by_sample[gst_scint_format_named(input).sample];
+}
+
+const char *gst_scint_output_mask(G_GNUC_UNUSED const void *settings,
+                                  G_GNUC_UNUSED const char *input) {
+  return "GRAY8";
+}
+
+const char *gst_scint_output_float(G_GNUC_UNUSED const void *settings,
+                                   G_GNUC_UNUSED const char *input) {
+  return GST_SCINT_F32;
 }
 
 static ScintLayout default_layout(const GstVideoInfo *info, const ScintFormat *format) {

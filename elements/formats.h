@@ -26,8 +26,10 @@ bool gst_scint_parse_caps(const GstCaps *caps, ScintFormat *format, ScintLayout 
 /* Without size or colorimetry. */
 ScintFormat gst_scint_format_named(const char *name);
 
-/* The grey format that holds the luma of a frame. */
-const char *gst_scint_luma_format(const char *name);
+/* The usual choices for an element's `output_for`. The first is grey of the input's depth. */
+const char *gst_scint_output_luma(const void *settings, const char *input);
+const char *gst_scint_output_mask(const void *settings, const char *input);
+const char *gst_scint_output_float(const void *settings, const char *input);
 
 /* The layout that a buffer really has, by its video meta if there is one. */
 bool gst_scint_buffer_layout(GstBuffer *buffer, const ScintLayout *usual, ScintLayout *layout,

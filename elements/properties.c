@@ -124,7 +124,8 @@ void *gst_scint_settings_copy(const GstScintSchema *schema, const void *settings
 static void store_text(const GstScintProperty *property, void *settings, const char *text) {
   if (property->is_file) {
     scint_file_unref(FIELD(ScintFile *, settings, property));
-    FIELD(ScintFile *, settings, property) = scint_file_new(text);
+    FIELD(ScintFile *, settings, property) =
+        scint_file_new(text, property->decode, (int)property->max);
   } else {
     g_free(FIELD(char *, settings, property));
     FIELD(char *, settings, property) = g_strdup(text);

@@ -3,13 +3,14 @@
 
 #include <gst/gst.h>
 
-#include "core/file.h"
+#include "elements/maskfile.h"
 
 typedef struct {
   const char *name; /* NULL ends a table */
   const char *blurb;
-  GType type;   /* fundamental */
-  bool is_file; /* a string that is kept as a ScintFile */
+  GType type;          /* fundamental */
+  bool is_file;        /* a string that is kept as a ScintFile */
+  ScintDecoder decode; /* which gets `max` as its limit */
   size_t offset;
   double initial, min, max;
   const char *enum_name;
@@ -40,6 +41,9 @@ typedef struct {
   GST_SCINT_PROPERTY(name, G_TYPE_STRING, Settings, field, blurb, .initial = 0)
 #define GST_SCINT_FILE(name, Settings, field, blurb)                                               \
   GST_SCINT_PROPERTY(name, G_TYPE_STRING, Settings, field, blurb, .is_file = true)
+#define GST_SCINT_MASK_FILE(name, Settings, field, max_side, blurb)                                \
+  GST_SCINT_PROPERTY(name, G_TYPE_STRING, Settings, field, blurb, .is_file = true,                 \
+                     .decode = gst_scint_decode_mask, .max = (max_side))
 #define GST_SCINT_ENUM(name, Settings, field, type_name, values, blurb)                            \
   GST_SCINT_PROPERTY(name, G_TYPE_ENUM, Settings, field, blurb, .enum_name = (type_name),          \
                      .enum_values = (values))

@@ -3,14 +3,15 @@
 
 GST_DEBUG_CATEGORY(gst_scint_debug);
 
-extern const GstScintElementInfo gst_scint_convert_info, gst_scint_extrema_info,
-    gst_scint_morph_info, gst_scint_overlay_info, gst_scint_project_info;
+#define ELEMENTS(X)                                                                                \
+  X(convert) X(dartmask) X(dartsmooth) X(extrema) X(geodesic) X(morph) X(overlay) X(project) X(roi)
+#define DECLARE(name) extern const GstScintElementInfo gst_scint_##name##_info;
+#define LIST(name) &gst_scint_##name##_info,
+
+ELEMENTS(DECLARE)
 GType gst_scint_results_get_type(void);
 
-static const GstScintElementInfo *const elements[] = {
-    &gst_scint_convert_info, &gst_scint_extrema_info, &gst_scint_morph_info,
-    &gst_scint_overlay_info, &gst_scint_project_info,
-};
+static const GstScintElementInfo *const elements[] = {ELEMENTS(LIST)};
 
 gboolean gst_scint_register_elements(GstPlugin *plugin) {
   GST_DEBUG_CATEGORY_INIT(gst_scint_debug, "scint", 0, "Scint elements");

@@ -30,7 +30,7 @@ G_BEGIN_DECLS
 /* A frame's results of one kind, or NULL. The frame owns them. Mapping them waits for the GPU. */
 GST_SCINT_API GstBuffer *gst_scint_get_results(GstBuffer *frame, const char *kind);
 
-#define GST_SCINT_MAX_PLANES 3
+#define GST_SCINT_MAX_PLANES 4
 
 /* A frame in CUDA memory, in the primary context of its device. */
 typedef struct {

@@ -19,6 +19,7 @@ static const GEnumValue operations[] = {
 static const GEnumValue shapes[] = {{SCINT_SHAPE_RECT, "A filled rectangle", "rect"},
                                     {SCINT_SHAPE_CROSS, "The middle row and column", "cross"},
                                     {SCINT_SHAPE_ELLIPSE, "A filled ellipse or disc", "ellipse"},
+                                    {SCINT_SHAPE_LINE, "A line of length size, at angle", "line"},
                                     {0}};
 
 static const GEnumValue reflections[] = {
@@ -37,18 +38,26 @@ static const GstScintProperty properties[] = {
                   "The mask's width; 0 takes size"),
     GST_SCINT_INT("mask-height", ScintMorphSettings, mask.height, 0, 0, SCINT_MAX_MASK,
                   "The mask's height; 0 takes size"),
+    GST_SCINT_DOUBLE("angle", ScintMorphSettings, mask.angle, 0, -1e6, 1e6,
+                     "A line's direction, anticlockwise from the right"),
     GST_SCINT_STRING("mask", ScintMorphSettings, mask.text,
-                     "Rows of 0 and 1, such as 010,111,010; replaces shape and size"),
+                     "Rows of 0 and 1, such as 010,111,010; masks joined by ; take turns; replaces "
+                     "shape and size"),
+    GST_SCINT_MASK_FILE("mask-location", ScintMorphSettings, mask.location, SCINT_MAX_MASK,
+                        "A picture or table of the mask; replaces shape and size"),
     GST_SCINT_INT("anchor-x", ScintMorphSettings, mask.anchor_x, -1, -1, SCINT_MAX_MASK - 1,
                   "The mask's column that lies on the output pixel; -1 is the middle"),
     GST_SCINT_INT("anchor-y", ScintMorphSettings, mask.anchor_y, -1, -1, SCINT_MAX_MASK - 1,
                   "The mask's row that lies on the output pixel; -1 is the middle"),
+    GST_SCINT_INT("iterations", ScintMorphSettings, iterations, 1, 1, 1000,
+                  "How often each erosion and dilation is applied"),
     GST_SCINT_ENUM("reflect", ScintMorphSettings, reflect, "GstScintReflect", reflections,
                    "When dilation turns the mask about its anchor"),
     {0}};
 
-static const char *output_for(const char *input) {
-  return gst_scint_format_named(input).model == SCINT_RGB ? input : gst_scint_luma_format(input);
+static const char *output_for(const void *settings, const char *input) {
+  return gst_scint_format_named(input).model == SCINT_RGB ? input
+                                                          : gst_scint_output_luma(settings, input);
 }
 
 const GstScintElementInfo gst_scint_morph_info = {

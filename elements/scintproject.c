@@ -29,10 +29,6 @@ static const GstScintProperty properties[] = {
                       "Multiply by pi / (2 views), as silx does"),
     {0}};
 
-static const char *output_for(G_GNUC_UNUSED const char *input) {
-  return GST_SCINT_F32;
-}
-
 const GstScintElementInfo gst_scint_project_info = {
     .name = "scintproject",
     .type_name = "GstScintProject",
@@ -43,6 +39,6 @@ const GstScintElementInfo gst_scint_project_info = {
     .properties = properties,
     .settings_size = sizeof(ScintProjectSettings),
     .inputs = gst_scint_usual_formats,
-    .output_for = output_for,
+    .output_for = gst_scint_output_float,
     .resizes = true,
 };

@@ -36,9 +36,18 @@ function(scint_add_suite name library)
   endforeach()
 endfunction()
 
-foreach(name convert encoder extrema live locale memory morph project refusals results)
+foreach(name convert dart encoder extrema geodesic live locale maskfiles memory morph project refusals results)
   scint_add_suite(${name} scint cpu emulator cuda)
 endforeach()
+# Reconstruction is also tested below the elements.
+target_sources(test-geodesic PRIVATE ../core/common.c ../core/queue.c ../core/workspace.c)
+
+# Orin's kernels, on whichever GPU there is.
+foreach(backend emulator cuda)
+  scint_add_test(morph-portable ${backend} test-morph)
+  set_property(TEST morph-portable.${backend} PROPERTY ENVIRONMENT SCINT_PORTABLE_KERNELS=1)
+endforeach()
+
 foreach(name application nvmm)
   scint_add_suite(${name} scint-surfaces emulator)
   if(SCINT_HAVE_CUDA)

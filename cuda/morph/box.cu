@@ -71,21 +71,21 @@ __device__ __forceinline__ void sweep_columns(const BoxArgs &args, int left, int
     return;
 
   /* The box holds the origin, so repeating the first or last row changes nothing. */
-  Run<Word, 2> out[STEPS];
+  Run<typename E::Held, 2> out[STEPS];
   const uint8_t *pixels =
       from.data + (x >= 0 && x < from.width ? x : 0) * sizeof(typename E::Sample);
   const uint32_t pitch = uint32_t(from.pitch);
   const auto load = [&](int i) {
     const uint32_t row = scint_clamp(y + i, 0, from.height - 1);
-    return E::template load<2>(pixels + uint64_t(row) * pitch);
+    return E::hold(E::template load<2>(pixels + uint64_t(row) * pitch));
   };
-  slide<E>(args.box.height, E::template neutrals<2>(), load, out);
+  slide<E>(args.box.height, E::hold(E::template neutrals<2>()), load, out);
 
   SCINT_UNROLL
   for (int r = 0; r < STEPS / E::LANES; r++) {
     Run<Word, PIXELS> words;
     if constexpr (E::PAIRED)
-      words = E::pair_rows(out[2 * r], out[2 * r + 1]);
+      words = E::pair_rows(E::let_go(out[2 * r]), E::let_go(out[2 * r + 1]));
     else
       words = out[r];
     SCINT_UNROLL
@@ -100,9 +100,10 @@ __device__ __forceinline__ void sweep_row(const BoxArgs &args, const typename E:
                                           int y) {
   using T = typename E::Sample;
   constexpr int N = 16 / sizeof(T);
-  typename E::Word out[STEPS];
+  using Held = typename E::Held;
+  Held out[STEPS];
   slide<E>(
-      args.box.width, E::neutral(), [&](int i) { return words[i]; }, out);
+      args.box.width, Held(E::neutral()), [&](int i) { return Held(words[i]); }, out);
   SCINT_UNROLL
   for (int lane = 0; lane < E::LANES; lane++) {
     SCINT_UNROLL
@@ -138,7 +139,7 @@ constexpr size_t SHARED_BYTES = STEPS *PITCH * sizeof(typename E::Word);
 
 void prepare_box(ScintQueue *queue, ScintSample sample) {
   for (const bool dilate : {false, true})
-    with_extreme(sample, dilate, [&](auto extreme) {
+    with_extreme(queue, sample, dilate, [&](auto extreme) {
       using E = decltype(extreme);
       allow_shared(queue, box_kernel<E>, SHARED_BYTES<E>);
     });
@@ -148,7 +149,7 @@ void sweep_box(ScintQueue *queue, const ScintBox &box, const ScintSweep &sweep) 
   const int widest = (SPAN - (box.left & 3) - (box.width - 1)) & -32;
   const int across = scint_div_up(sweep.to.width, widest);
   const int tile_width = int(scint_round_up(scint_div_up(sweep.to.width, across), 32));
-  with_extreme(sweep.to.sample, sweep.dilate, [&](auto extreme) {
+  with_extreme(queue, sweep.to.sample, sweep.dilate, [&](auto extreme) {
     using E = decltype(extreme);
     const dim3 blocks(scint_div_up(sweep.to.width, tile_width),
                       scint_div_up(sweep.to.height, STEPS * E::LANES));

@@ -75,14 +75,14 @@ __device__ __forceinline__ void double_runs(Quad<E> *table, int run, int quads, 
         b = {{a.at[2], a.at[3], b.at[0], b.at[1]}};
       __syncwarp();
       if (quad < quads)
-        own[0] = E::pick(a, b);
+        own[0] = E::pick_words(a, b);
     }
     __syncwarp();
   }
 }
 
 template <class E>
-using Results = typename E::Word[ROWS][TILE / 32];
+using Results = typename E::Held[ROWS][TILE / 32];
 
 /* Taps go in twos, for the GPUs that have a minimum of three. */
 template <class E, int COUNT>
@@ -109,7 +109,8 @@ __device__ __forceinline__ void apply_piece(const PiecesArgs &args, const ScintP
   const int quads = scint_div_up(misalignment + TILE + box.width - 1, 4);
   const typename E::Word *own =
       dynamic_shared<typename E::Word>() + threadIdx.y * ROWS * PITCH + misalignment + threadIdx.x;
-  load_table<E>(table, args.sweep.from, left + box.left - misalignment, top + box.top, quads, rows);
+  load_table<E>(table, piece.reads_cores ? args.sweep.cores : args.sweep.from,
+                left + box.left - misalignment, top + box.top, quads, rows);
   __syncthreads();
   for (int level = 0; level < levels; level++) {
     if (level > 0)
@@ -129,7 +130,7 @@ __device__ __forceinline__ void apply_piece(const PiecesArgs &args, const ScintP
 }
 
 template <class E>
-__global__ void __launch_bounds__(32 * WARPS)
+__global__ void __launch_bounds__(32 * WARPS, sizeof(typename E::Held) > 4 ? 2 : 4)
     pieces_kernel(const __grid_constant__ PiecesArgs args) {
   const int left = blockIdx.x * TILE, top = blockIdx.y * TILE * E::LANES;
   Results<E> results;
@@ -171,7 +172,7 @@ size_t shared_bytes(int piece_height) {
 Pieces prepare_pieces(ScintWorkspace *workspace, const ScintFootprint &footprint,
                       ScintSample sample) {
   for (const bool dilate : {false, true})
-    with_extreme(sample, dilate, [&](auto extreme) {
+    with_extreme(workspace->queue, sample, dilate, [&](auto extreme) {
       using E = decltype(extreme);
       allow_shared(workspace->queue, pieces_kernel<E>, shared_bytes<E>(scint_piece_height(sample)));
     });
@@ -184,7 +185,7 @@ Pieces prepare_pieces(ScintWorkspace *workspace, const ScintFootprint &footprint
 }
 
 void sweep_pieces(ScintQueue *queue, const Pieces &pieces, const ScintSweep &sweep) {
-  with_extreme(sweep.to.sample, sweep.dilate, [&](auto extreme) {
+  with_extreme(queue, sweep.to.sample, sweep.dilate, [&](auto extreme) {
     using E = decltype(extreme);
     const dim3 blocks(scint_div_up(sweep.to.width, TILE),
                       scint_div_up(sweep.to.height, TILE * E::LANES));

@@ -5,7 +5,7 @@
 #include "elements/scint.h"
 
 #define STRETCHES 5
-#define STRETCH_MICROSECONDS 30000
+#define STRETCH_MICROSECONDS 5000
 
 /* Frames finish in groups, and the host runs a constant number ahead. Stretches of whole groups
  * therefore measure the device. */

@@ -1,5 +1,6 @@
 /* scint-benchmark [PATTERN]: prints a table of the cases whose line matches the regular expression.
- * SCINT_BACKEND chooses the back end, and SCINT_PHOTO the picture for the keypoint cases. */
+ * One that says "sweep" adds every size of mask. SCINT_BACKEND chooses the back end, and
+ * SCINT_PHOTO the picture for the keypoint cases. */
 #include <gst/app/app.h>
 
 #include "tests/benchmark/feed.h"
@@ -7,14 +8,17 @@
 #include "tests/oracles/oracles.h"
 #include "tests/support/rig.h"
 
+typedef enum { NOISE, PHOTO, RINGS, SPIRAL } Content;
+
 typedef struct {
   const char *elements;
   const SampleType *type;
   int width, height;
   Origin origin;
-  bool sink_reads, photo;
-  const char *npp_shape; /* NPP erodes by this shape too */
-  int npp_size;
+  bool sink_reads;
+  Content content;
+  const Grid *npp_mask; /* NPP erodes by this too */
+  const char *format;   /* for colour, whose bytes are a wider u8 frame's */
 } Case;
 
 static const char *pattern = "";
@@ -43,29 +47,43 @@ static Grid *load_photo(const char *path, int width, int height) {
   return grid;
 }
 
+static Grid *make_content(const Case *c, GRand *rand) {
+  const char *path = g_getenv("SCINT_PHOTO");
+  if (c->format)
+    return random_grid(rand, U8, c->width,
+                       (int)(video_info(c->format, c->width, c->height).size / c->width));
+  switch (c->content) {
+  case PHOTO:
+    return path ? load_photo(path, c->width, c->height) : blob_scene(rand, c->width, c->height);
+  case RINGS:
+    return ring_scene(rand, c->width, c->height, 5000);
+  case SPIRAL:
+    return degenerate_mask(3, c->width, c->height);
+  default:
+    return random_grid(rand, c->type, c->width, c->height);
+  }
+}
+
 /* Successive cases often share their frame, which is slow to make. */
 static GstBuffer *frame_for(const Case *c) {
   static Case last;
   static GstBuffer *frame;
   if (last.type == c->type && last.width == c->width && last.height == c->height &&
-      last.photo == c->photo)
+      last.content == c->content && last.format == c->format)
     return frame;
   g_autoptr(GRand) rand = g_rand_new_with_seed(1);
-  const char *path = g_getenv("SCINT_PHOTO");
-  g_autoptr(Grid) grid = !c->photo ? random_grid(rand, c->type, c->width, c->height)
-                         : path    ? load_photo(path, c->width, c->height)
-                                   : blob_scene(rand, c->width, c->height);
+  g_autoptr(Grid) grid = make_content(c, rand);
   gst_clear_buffer(&frame);
   last = *c;
   return frame = frame_from_grid(grid, c->type, DEFAULT_STRIDE);
 }
 
 static double time_npp(const Case *c, const PeerFrame *frame) {
-  g_autoptr(Grid) shape = oracle_mask(c->npp_shape, c->npp_size, c->npp_size);
+  const Grid *shape = c->npp_mask;
   g_autofree guint8 *mask = g_malloc(grid_count(shape));
   for (size_t i = 0; i < grid_count(shape); i++)
     mask[i] = shape->values[i] != 0;
-  return time_npp_erode(frame, g_str_equal(c->npp_shape, "rect") ? NULL : mask, c->npp_size);
+  return time_npp_erode(frame, memchr(mask, 0, grid_count(shape)) ? mask : NULL, shape->width);
 }
 
 static void print_cell(double value) {
@@ -77,21 +95,24 @@ static void print_cell(double value) {
 
 static void run(Case c) {
   static const char *const origins[] = {"device", "pinned", "host"};
+  static const char *const contents[] = {"", " photo", " rings", " spiral"};
   static const char *const types[] = {"u8", "u16", "f32", "f64"};
   g_autofree char *label =
-      g_strdup_printf("| `%.70s` | %d x %d %s | %s%s |", c.elements, c.width, c.height,
-                      types[c.type - U8], origins[c.origin], c.sink_reads ? ", read" : "");
+      g_strdup_printf("| `%.70s` | %d x %d %s%s | %s%s |", c.elements, c.width, c.height,
+                      c.format ? c.format : types[c.type - U8], contents[c.content],
+                      origins[c.origin], c.sink_reads ? ", read" : "");
   if (!g_regex_match_simple(pattern, label, 0, 0))
     return;
   GstBuffer *frame = frame_for(&c);
-  g_autofree char *caps = frame_caps(c.type->format, c.width, c.height);
+  g_autofree char *caps = frame_caps(c.format ? c.format : c.type->format, c.width, c.height);
   const double ours = time_elements(c.elements, frame, caps, c.origin, c.sink_reads);
 
   GstMapInfo map;
   gst_buffer_map(frame, &map, GST_MAP_READ);
-  const PeerFrame peer = {map.data, c.width, c.height, c.type->size};
+  const PeerFrame peer = {map.data, c.width, c.format ? (int)(map.size / c.width) : c.height,
+                          c.type->size};
   const bool compare = g_strcmp0(g_getenv("SCINT_BACKEND"), "cpu") != 0 && c.origin == FROM_DEVICE;
-  const double npp = compare && c.npp_shape ? time_npp(&c, &peer) : 0;
+  const double npp = compare && c.npp_mask ? time_npp(&c, &peer) : 0;
   g_print("%s", label);
   print_cell(ours);
   print_cell(compare ? time_copy(&peer) : 0);
@@ -101,11 +122,82 @@ static void run(Case c) {
   gst_buffer_unmap(frame, &map);
 }
 
+/* NPP takes seconds over larger masks. */
+#define LARGEST_FOR_NPP 63
+
 static void run_erosion(const SampleType *type, int width, int height, const char *shape,
                         int size) {
   g_autofree char *element = g_strdup_printf("scintmorph shape=%s size=%d", shape, size);
-  run((Case){element, type, width, height, .npp_shape = size <= 63 ? shape : NULL,
-             .npp_size = size});
+  g_autoptr(Grid) mask = size <= LARGEST_FOR_NPP ? oracle_mask(shape, size, size) : NULL;
+  run((Case){element, type, width, height, .npp_mask = mask});
+}
+
+static void run_typed(const char *name, int size) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(2);
+  g_autoptr(Grid) mask = grid_new(size, size);
+  g_autoptr(GString) element = g_string_new(NULL);
+  g_string_printf(element, "scintmorph name=%s%d mask=", name, size);
+  for (int i = 0; i < size * size; i++) {
+    const int x = i % size - size / 2, y = i / size - size / 2;
+    mask->values[i] = g_str_equal(name, "ring")
+                          ? fabs(hypot(x, y) - size * 0.45) < size * 0.05 + 0.3
+                          : g_rand_boolean(rand);
+    g_string_append_printf(element, "%s%d", i && i % size == 0 ? "," : "", (int)mask->values[i]);
+  }
+  run((Case){element->str, U16, 3840, 2160, .npp_mask = size <= LARGEST_FOR_NPP ? mask : NULL});
+}
+
+static void run_masks(void) {
+  for (int size = 7; size <= 255; size = 2 * size + 1) {
+    run_typed("random", size);
+    run_typed("ring", size);
+    run_erosion(U16, 3840, 2160, "cross", size);
+    for (int angle = 10; angle < 90; angle += 35) {
+      g_autofree char *element =
+          g_strdup_printf("scintmorph shape=line size=%d angle=%d", size, angle);
+      g_autoptr(Grid) mask = size <= 31 ? oracle_line(size, angle) : NULL;
+      run((Case){element, U16, 3840, 2160, .npp_mask = mask});
+    }
+  }
+}
+
+static void run_compounds(void) {
+  const char *masks[] = {"size=3", "size=5", "shape=ellipse size=5", "size=15"};
+  const char *ops[] = {"erode", "open", "gradient", "tophat"};
+  for (const SampleType *type = U8; type <= F32; type++)
+    for (size_t i = 0; i < G_N_ELEMENTS(masks) * G_N_ELEMENTS(ops); i++) {
+      g_autofree char *element = g_strdup_printf("scintmorph op=%s %s", ops[i % 4], masks[i / 4]);
+      run((Case){element, type, 3840, 2160, .origin = FROM_DEVICE});
+    }
+}
+
+static void run_regions(void) {
+  const char *lines[] = {"scintroi",
+                         "scintdartmask",
+                         "scintdartsmooth",
+                         "scintdartmask radius=5",
+                         "scintdartsmooth radius=5",
+                         "scintgeodesic"};
+  for (const SampleType *type = U8; type <= F32; type++)
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+      run((Case){lines[i], type, 3840, 2160, .content = RINGS});
+  run((Case){"scintgeodesic op=clear-border", U8, 3840, 2160, .content = RINGS});
+  run((Case){"scintgeodesic", U8, 3840, 2160, .content = SPIRAL});
+  run((Case){"scintgeodesic", U8, 3840, 2160, .content = PHOTO});
+  run((Case){"scintgeodesic op=h-maxima h=20", U8, 3840, 2160, .content = PHOTO});
+}
+
+/* Only on request. */
+static void run_every_size(void) {
+  for (int i = 4; i < 2 * 256; i++) {
+    g_autofree char *element = g_strdup_printf("scintmorph name=sweep shape=%s size=%d",
+                                               i % 2 ? "ellipse" : "rect", i / 2);
+    g_autoptr(Grid) mask = i / 2 < 16 || i / 2 % 16 == 15
+                               ? oracle_mask(i % 2 ? "ellipse" : "rect", i / 2, i / 2)
+                               : NULL;
+    run((Case){element, U16, 3840, 2160,
+               .npp_mask = i % 2 && i / 2 > LARGEST_FOR_NPP ? NULL : mask});
+  }
 }
 
 static void run_morphology(void) {
@@ -119,8 +211,10 @@ static void run_morphology(void) {
     run((Case){tophat, U16, 3840, 2160, .origin = origin});
   run((Case){"scintmorph op=tophat shape=ellipse size=31 ! queue", U16, 3840, 2160, FROM_PINNED,
              .sink_reads = true});
-  run((Case){"scintmorph shape=cross size=31", U16, 3840, 2160, .origin = FROM_DEVICE});
-  const int frames[][2] = {{320, 240}, {1366, 768}, {1920, 1080}, {7680, 4320}};
+  run_erosion(F64, 3840, 2160, "rect", 15);
+  run_erosion(F64, 3840, 2160, "ellipse", 15);
+  run((Case){"scintmorph size=15", U8, 3840, 2160, .format = "RGBA"});
+  const int frames[][2] = {{320, 240}, {1367, 769}, {1920, 1080}, {7680, 4320}};
   for (size_t i = 0; i < G_N_ELEMENTS(frames); i++) {
     run_erosion(U16, frames[i][0], frames[i][1], "rect", 10);
     run_erosion(U16, frames[i][0], frames[i][1], "ellipse", 21);
@@ -134,10 +228,10 @@ static void run_extrema(void) {
                          "scintextrema ! queue ! scintresults"};
   for (size_t i = 0; i < G_N_ELEMENTS(frames); i++)
     for (size_t k = 0; k < G_N_ELEMENTS(lines); k++)
-      run((Case){lines[k], U8, frames[i][0], frames[i][1], .sink_reads = true, .photo = true});
-  run((Case){lines[0], U8, 1920, 1080, FROM_HOST, .sink_reads = true, .photo = true});
-  run((Case){lines[0], U16, 1920, 1080, .sink_reads = true, .photo = true});
-  run((Case){"scintextrema upscale=none ! scintoverlay", U8, 1920, 1080, .photo = true});
+      run((Case){lines[k], U8, frames[i][0], frames[i][1], .sink_reads = true, .content = PHOTO});
+  run((Case){lines[0], U8, 1920, 1080, FROM_HOST, .sink_reads = true, .content = PHOTO});
+  run((Case){lines[0], U16, 1920, 1080, .sink_reads = true, .content = PHOTO});
+  run((Case){"scintextrema upscale=none ! scintoverlay", U8, 1920, 1080, .content = PHOTO});
 }
 
 static void run_projection(void) {
@@ -158,6 +252,12 @@ static void run_conversion(void) {
                          "scintconvert ! video/x-raw,format=RGBA"};
   for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
     run((Case){lines[i], U16, 3840, 2160, .origin = FROM_DEVICE});
+  const char *pairs[][2] = {
+      {"RGB", "GRAY8"}, {"UYVY", "GRAY8"}, {"GRAY8", "RGBA"}, {"NV12", "RGBA"}, {"RGBA", "NV12"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+    g_autofree char *element = g_strdup_printf("scintconvert ! video/x-raw,format=%s", pairs[i][1]);
+    run((Case){element, U8, 3840, 2160, .format = pairs[i][0]});
+  }
 }
 
 int main(int argc, char **argv) {
@@ -169,6 +269,11 @@ int main(int argc, char **argv) {
   g_print("| Elements | Frame | Input | Scint | Copy | NPP | NPP / Scint "
           "|\n|---|---|---|--:|--:|--:|--:|\n");
   run_morphology();
+  run_masks();
+  run_compounds();
+  run_regions();
+  if (strstr(pattern, "sweep"))
+    run_every_size();
   run_extrema();
   run_projection();
   run_conversion();

@@ -45,7 +45,7 @@ double time_work(const PeerFrame &frame, Work work) {
     return double(g_get_monotonic_time() - start) / frames;
   };
   run(1);
-  const int frames = std::max(int(10000 / run(1)), 1);
+  const int frames = std::max(int(3000 / run(1)), 1);
   std::vector<double> times(5);
   std::generate(times.begin(), times.end(), [&] { return run(frames); });
   std::sort(times.begin(), times.end());

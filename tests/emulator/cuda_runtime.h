@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <utility>
 
 #define __global__
 #define __device__
@@ -20,6 +21,7 @@
 #define SCINT_UNROLL
 #define SCINT_UNROLL_BY(count)
 
+using std::max;
 using std::min;
 
 struct dim3 {
@@ -80,15 +82,58 @@ T __shfl_xor_sync(unsigned, T value, int mask) {
   return emulator::shuffle(value, emulator::lane() ^ mask);
 }
 
-inline unsigned atomicAdd(unsigned *at, unsigned value) {
-  return (*at += value) - value;
+template <class T>
+T __shfl_sync(unsigned, T value, int source) {
+  return emulator::shuffle(value, source);
 }
-inline unsigned atomicOr(unsigned *at, unsigned value) {
-  const unsigned before = *at;
-  *at |= value;
-  return before;
+inline unsigned __ballot_sync(unsigned lanes, bool vote) {
+  unsigned votes = unsigned(vote) << emulator::lane();
+  for (int distance = 1; distance < 32; distance *= 2)
+    votes |= __shfl_xor_sync(lanes, votes, distance);
+  return votes;
+}
+inline bool __any_sync(unsigned lanes, bool vote) {
+  return __ballot_sync(lanes, vote);
 }
 
+inline void __threadfence() {}
+inline void __nanosleep(unsigned) {}
+template <class T>
+T __ldcg(const T *at) {
+  return *at;
+}
+
+template <class T, class V>
+T atomicExch(T *at, V value) {
+  return std::exchange(*at, T(value));
+}
+template <class T, class V>
+T atomicAdd(T *at, V value) {
+  return atomicExch(at, *at + value);
+}
+template <class T, class V>
+T atomicOr(T *at, V value) {
+  return atomicExch(at, *at | value);
+}
+template <class T>
+T atomicMin(T *at, T value) {
+  return atomicExch(at, min(*at, value));
+}
+template <class T>
+T atomicMax(T *at, T value) {
+  return atomicExch(at, max(*at, value));
+}
+template <class T>
+T atomicCAS(T *at, T expected, T value) {
+  return atomicExch(at, *at == expected ? value : *at);
+}
+
+inline int __popc(unsigned bits) {
+  return __builtin_popcount(bits);
+}
+inline int __clz(unsigned bits) {
+  return bits ? __builtin_clz(bits) : 32;
+}
 inline int __ffs(unsigned bits) {
   return __builtin_ffs(int(bits));
 }
@@ -154,7 +199,11 @@ enum {
   cudaEventDisableTiming,
   cudaFuncAttributeMaxDynamicSharedMemorySize
 };
-enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount, cudaDevAttrIntegrated };
+enum cudaDeviceAttr {
+  cudaDevAttrMultiProcessorCount,
+  cudaDevAttrIntegrated,
+  cudaDevAttrComputeCapabilityMajor
+};
 #define CUDART_VERSION 0
 
 using cudaStream_t = struct EmulatedStream *;

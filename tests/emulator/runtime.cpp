@@ -166,7 +166,9 @@ cudaError_t scint::device_memory_context(const void *memory, CUcontext *context)
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int) {
   return call([&] {
-    *value = attribute == cudaDevAttrMultiProcessorCount ? 4 : 0;
+    *value = attribute == cudaDevAttrMultiProcessorCount      ? 4
+             : attribute == cudaDevAttrComputeCapabilityMajor ? 9
+                                                              : 0;
     return cudaSuccess;
   });
 }

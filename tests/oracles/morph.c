@@ -17,6 +17,16 @@ Grid *oracle_mask(const char *shape, int width, int height) {
   return mask;
 }
 
+Grid *oracle_line(int length, double degrees) {
+  Grid *mask = grid_new(length | 1, length | 1);
+  const double c = cos(degrees * G_PI / 180), s = sin(degrees * G_PI / 180),
+               m = fmax(fabs(c), fabs(s));
+  const int n = (int)fmax(1, rint(length * m));
+  for (int t = -(n / 2); t < n - n / 2; t++)
+    AT(mask, length / 2 + lrint(t * c / m), length / 2 - lrint(t * s / m)) = 1;
+  return mask;
+}
+
 static double extreme_at(const Grid *image, const MorphCase *morph, bool dilate, int x, int y) {
   const int sign = dilate && morph->reflect ? -1 : 1;
   double best = dilate ? morph->lowest : morph->highest;
@@ -35,7 +45,12 @@ static Grid *extreme(const Grid *image, const MorphCase *morph, bool dilate) {
   for (int y = 0; y < image->height; y++)
     for (int x = 0; x < image->width; x++)
       AT(out, x, y) = extreme_at(image, morph, dilate, x, y);
-  return out;
+  if (morph->repeats == 0)
+    return out;
+  g_autoptr(Grid) once = out;
+  MorphCase rest = *morph;
+  rest.repeats--;
+  return extreme(once, &rest, dilate);
 }
 
 static Grid *minus(const Grid *a, const Grid *b, double lowest) {

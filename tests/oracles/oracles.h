@@ -9,9 +9,11 @@ typedef struct {
   int anchor_x, anchor_y;
   bool reflect;
   double lowest, highest; /* of the sample type */
+  int repeats;            /* iterations after the first */
 } MorphCase;
 
 Grid *oracle_mask(const char *shape, int width, int height);
+Grid *oracle_line(int length, double degrees); /* square, with the origin in its middle */
 Grid *oracle_morph(const Grid *image, const MorphCase *morph);
 
 typedef struct {
@@ -29,3 +31,15 @@ Grid *oracle_project(const Grid *image, int views, const double *degrees, const 
 
 /* The value at `share` of the way through the sorted finite values that differ from `invalid`. */
 double oracle_percentile(const Grid *image, double share, double invalid);
+
+Grid *oracle_reconstruct(const Grid *marker, const Grid *limit, bool erode, int connectivity);
+Grid *oracle_geodesic(const Grid *image, const char *op, double h, int connectivity);
+
+typedef struct {
+  int radius, connectivity;
+  int threshold; /* 0 for smoothing */
+  double weight;
+  bool zero_border;
+} DartCase;
+
+Grid *oracle_dart(const Grid *image, const DartCase *dart);

@@ -242,3 +242,20 @@ TEST(one_set_end_never_inverts_the_window) {
   fail_unless(first->low == 1000 && first->high == 1255);
   fail_unless(second->low == -1255 && second->high == -1000);
 }
+
+TEST(every_pair_of_formats_converts_as_on_the_cpu) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(8);
+  const size_t count = G_N_ELEMENTS(colour_formats);
+  for (size_t i = 0; i < count * (count + 1); i += 2) {
+    const char *from = i / count < count ? colour_formats[i / count] : "GRAY8",
+               *to = colour_formats[i % count];
+    const GstVideoInfo in = video_info(from, 21, 11), out = video_info(to, 21, 11);
+    g_autoptr(GstBuffer) frame = random_frame(rand, &in);
+    g_autoptr(GstBuffer) want = convert("scintconvert backend=cpu", frame, from, to),
+                         got = convert("scintconvert", frame, from, to);
+    for (guint c = 0; c < out.finfo->n_components; c++) {
+      g_autoptr(Grid) a = component_of(got, &out, (int)c), b = component_of(want, &out, (int)c);
+      assert_grids_equal(a, b, U16, to);
+    }
+  }
+}

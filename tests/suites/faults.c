@@ -6,7 +6,8 @@
 
 #define PIPELINE(count)                                                                            \
   "videotestsrc num-buffers=" #count " ! video/x-raw,format=GRAY16_LE,width=24,height=16 ! "       \
-  "scintmorph op=open shape=ellipse ! scintextrema upscale=none max-points=9 ! scintproject "      \
+  "scintmorph op=open shape=ellipse size=7 ! scintroi ! scintgeodesic ! scintdartsmooth radius=2 " \
+  "! scintextrema upscale=none max-points=9 ! scintproject "                                       \
   "views=2 ! "                                                                                     \
   "scintoverlay ! scintresults ! fakesink"
 

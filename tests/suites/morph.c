@@ -19,8 +19,9 @@ static char *named_mask(const char *shape, int width, int height) {
 }
 
 static Rig *morph_rig(const MorphCase *morph, const char *mask) {
-  return rig_new("scintmorph op=%s anchor-x=%d anchor-y=%d reflect=%s %s", morph->op,
-                 morph->anchor_x, morph->anchor_y, morph->reflect ? "always" : "never", mask);
+  return rig_new("scintmorph op=%s anchor-x=%d anchor-y=%d iterations=%d reflect=%s %s", morph->op,
+                 morph->anchor_x, morph->anchor_y, morph->repeats + 1,
+                 morph->reflect ? "always" : "never", mask);
 }
 
 static void check_against_oracle(const Grid *image, const SampleType *type, int padding,
@@ -59,7 +60,31 @@ static void check_vector(const Vector *vector) {
   assert_grids_equal(got, vector->expected, vector->type, vector->name);
 }
 
+static void check_batch(const Vector *vector) {
+  enum { SAMPLES = 5, CHANNELS = 2, MASKS = 3 };
+  g_autoptr(Grid) masks = vector_array(vector, "masks");
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (int m = 0; m < MASKS; m++) {
+    g_autoptr(Grid) mask = grid_rows(masks, m * masks->height / MASKS, masks->height / MASKS);
+    g_autofree char *typed = typed_mask(mask);
+    g_string_append_printf(text, "%s;", typed + strlen("mask="));
+  }
+  const int height = vector->input->height / (SAMPLES * CHANNELS);
+  for (int c = 0; c < CHANNELS; c++) {
+    g_autoptr(Rig) rig =
+        rig_new("scintmorph op=%s mask=\"%s\"",
+                json_object_get_string_member(vector->parameters, "op"), text->str);
+    for (int n = 0; n < SAMPLES; n++) {
+      g_autoptr(Grid) image = grid_rows(vector->input, (n * CHANNELS + c) * height, height);
+      g_autoptr(Grid) want = grid_rows(vector->expected, (n * CHANNELS + c) * height, height);
+      g_autoptr(Grid) got = rig_filter(rig, image, vector->type, DEFAULT_STRIDE);
+      assert_grids_equal(got, want, vector->type, vector->name);
+    }
+  }
+}
+
 TEST(vectors) {
+  fail_unless_equals_int(for_each_vector("morphology_batch", check_batch), 2);
   fail_unless_equals_int(for_each_vector("morphology", check_vector), 147);
 }
 
@@ -135,6 +160,86 @@ TEST(large_masks) {
   }
 }
 
+TEST(small_masks_in_frames_of_several_warps) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(10);
+  for (int i = 0; i < 84; i++) {
+    const int size = i % 2 ? 3 : 5;
+    g_autoptr(Grid) mask = random_mask(rand, size, size, i % 4 < 2 ? 1 : 0.4);
+    g_autoptr(Grid) image = random_grid(rand, &sample_types[i % 3], 236 + i, 3 + i % 41);
+    check_against_oracle(image, &sample_types[i % 3], TIGHT_STRIDE,
+                         (MorphCase){.op = ops[i % 7],
+                                     .mask = mask,
+                                     .anchor_x = size / 2,
+                                     .anchor_y = size / 2,
+                                     .reflect = i % 5 < 2},
+                         NULL);
+  }
+}
+
+/* Dilating single dots draws the mask, so a wrong entry cannot hide. */
+TEST(thick_masks_are_exact_up_to_the_border) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(11);
+  for (int i = 0; i < 16; i++) {
+    const int width = g_rand_int_range(rand, 30, 140),
+              height = i % 2 ? width : g_rand_int_range(rand, 30, 140);
+    g_autoptr(Grid) mask = oracle_mask("ellipse", width, height);
+    for (int k = 0; k < i / 4 * 3; k++)
+      mask->values[g_rand_int_range(rand, 0, width * height)] = k % 2;
+    g_autoptr(Grid) image = grid_new(150, 150), want = grid_new(150, 150);
+    for (int dot = 1; dot <= 3; dot++) {
+      const int x = dot == 1 ? 75 : g_rand_int_range(rand, 0, 2) * 149,
+                y = dot == 1 ? 75 : dot % 2 * 149;
+      AT(image, x, y) = dot;
+      for (int k = 0; k < width * height; k++)
+        if (mask->values[k] &&
+            grid_holds(want, x + width / 2 - k % width, y + height / 2 - k / width))
+          AT(want, x + width / 2 - k % width, y + height / 2 - k / width) = dot;
+    }
+    g_autofree char *typed = typed_mask(mask);
+    g_autoptr(Rig) rig = rig_new("scintmorph op=dilate %s", typed);
+    g_autoptr(Grid) got = rig_filter(rig, image, &sample_types[i % 4], DEFAULT_STRIDE);
+    for (size_t k = 0; k < grid_count(got); k++)
+      got->values[k] = MAX(got->values[k], 0);
+    assert_grids_equal(got, want, U8, "a thick mask");
+  }
+}
+
+TEST(lines_at_any_angle) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(12);
+  for (int i = 0; i < 60; i++) {
+    const SampleType *type = &sample_types[i % 4];
+    const int length = i % 10 ? g_rand_int_range(rand, 1, 30) : 100 + i,
+              degrees = i % 3 ? 15 * i - 400 : 87 + i * 31;
+    g_autoptr(Grid) image = random_grid(rand, type, 23, i % 10 ? 19 : 70),
+                    mask = oracle_line(length, degrees);
+    g_autoptr(Rig) rig = rig_new("scintmorph shape=line size=%d angle=%d op=%s reflect=always",
+                                 length, degrees, ops[i % 7]);
+    g_autoptr(Grid) got = rig_filter(rig, image, type, TIGHT_STRIDE);
+    g_autoptr(Grid) want =
+        oracle_morph(image, &(MorphCase){ops[i % 7], mask, length / 2, length / 2, true,
+                                         type->lowest, type->highest, 0});
+    assert_grids_equal(got, want, type, rig->line);
+  }
+}
+
+TEST(iterations_repeat_each_step) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(13);
+  for (int i = 0; i < 63; i++) {
+    const int width = i % 20 ? g_rand_int_range(rand, 1, 6) : 101,
+              height = g_rand_int_range(rand, 1, 6);
+    g_autoptr(Grid) mask = oracle_mask(shapes[i % 3], width, height),
+                    image = sloping_grid(rand, &sample_types[i % 4], i % 20 ? 40 : 400, 21);
+    check_against_oracle(image, &sample_types[i % 4], TIGHT_STRIDE,
+                         (MorphCase){.op = ops[i % 7],
+                                     .mask = mask,
+                                     .anchor_x = i % width,
+                                     .anchor_y = i % height,
+                                     .reflect = i % 2,
+                                     .repeats = 1 + i / 3 % 5},
+                         shapes[i % 3]);
+  }
+}
+
 TEST(nan_is_skipped_and_infinity_is_kept) {
   g_autoptr(GRand) rand = g_rand_new_with_seed(5);
   const double specials[] = {NAN, NAN, NAN, INFINITY, -INFINITY, 1};
@@ -204,7 +309,7 @@ TEST(rgb_channels_are_separate_and_alpha_is_kept) {
   for (int c = 0; c < 4; c++) {
     g_autoptr(Grid) in = channel_of(bytes, c);
     g_autoptr(Grid) got = channel_of(result, c);
-    g_autoptr(Grid) want = oracle_morph(in, &(MorphCase){"gradient", mask, 1, 1, false, 0, 255});
+    g_autoptr(Grid) want = oracle_morph(in, &(MorphCase){"gradient", mask, 1, 1, false, 0, 255, 0});
     assert_grids_equal(got, c == 0 ? in : want, U8, "a channel");
   }
 }

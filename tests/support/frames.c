@@ -167,3 +167,35 @@ GstBuffer *random_frame(GRand *rand, const GstVideoInfo *info) {
   g_autoptr(Grid) bytes = random_grid(rand, U8, (int)info->size, 1);
   return frame_from_grid(bytes, U8, DEFAULT_STRIDE);
 }
+
+Grid *degenerate_mask(int kind, int width, int height) {
+  Grid *mask = grid_new(width, height);
+  for (int y = 0; y < height; y++)
+    for (int x = 0; x < width; x++) {
+      const int turn = MIN(MIN(x + 2, width - 1 - x), MIN(y, height - 1 - y));
+      const bool set[] = {false, true, (x + y) % 2, turn % 2 == 0};
+      AT(mask, x, y) = set[kind] ? 255 : 0;
+    }
+  return mask;
+}
+
+Grid *ring_scene(GRand *rand, int width, int height, int count) {
+  Grid *mask = grid_new(width, height);
+  const int cell = (int)sqrt((double)width * height / count) - 1, across = width / cell;
+  for (int i = 0; i < count; i++) {
+    const double radius = g_rand_double_range(rand, 0.2, 0.42) * cell;
+    for (int k = 0; k < cell * cell; k++) {
+      const int x = k % cell, y = k / cell;
+      const double distance = hypot(x - cell / 2.0, y - cell / 2.0);
+      AT(mask, i % across * cell + x, i / across * cell + y) =
+          distance <= radius && distance > radius / 3 ? 255 : 0;
+    }
+  }
+  return mask;
+}
+
+Grid *grid_rows(const Grid *grid, int first, int count) {
+  Grid *part = grid_new(grid->width, count);
+  memcpy(part->values, &AT(grid, 0, first), grid_count(part) * sizeof(double));
+  return part;
+}

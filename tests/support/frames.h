@@ -39,6 +39,15 @@ Grid *random_grid(GRand *rand, const SampleType *type, int width, int height);
 /* Soft bright and dark blobs on grey, as integers in 0..255. */
 Grid *blob_scene(GRand *rand, int width, int height);
 
+/* All clear, all set, a checkerboard, and a spiral whose corridor opens to the frame's edge. */
+#define DEGENERATE_MASKS 4
+Grid *degenerate_mask(int kind, int width, int height);
+
+/* Rings of 255 with a hole each, on a grid and clear of each other. */
+Grid *ring_scene(GRand *rand, int width, int height, int count);
+
+Grid *grid_rows(const Grid *grid, int first, int count);
+
 /* A copy with every value v replaced by gain * v + offset. */
 Grid *scaled_grid(const Grid *grid, double gain, double offset);
 

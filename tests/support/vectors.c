@@ -11,10 +11,12 @@ static Grid *load_npy(const char *name, const SampleType **type) {
           : strstr(header, "u2'") ? U16
           : strstr(header, "f4'") ? F32
                                   : F64;
-  char *end = NULL;
-  const int first = (int)strtol(strchr(header, '(') + 1, &end, 10);
-  const int second = (int)strtol(end + 1, NULL, 10);
-  Grid *grid = second ? grid_new(second, first) : grid_new(first, 1);
+  int width = 1, height = 1;
+  for (char *at = strchr(header, '(') + 1; g_ascii_isdigit(*at); at += strspn(at, ", ")) {
+    height *= width;
+    width = (int)strtol(at, &at, 10);
+  }
+  Grid *grid = grid_new(width, height);
   for (size_t i = 0; i < grid_count(grid); i++)
     grid->values[i] = *type == U8    ? ((const guint8 *)data)[i]
                       : *type == U16 ? ((const guint16 *)data)[i]
@@ -26,6 +28,10 @@ static Grid *load_npy(const char *name, const SampleType **type) {
 Grid *vector_array(const Vector *vector, const char *parameter) {
   const SampleType *type = NULL;
   return load_npy(json_object_get_string_member(vector->parameters, parameter), &type);
+}
+
+int vector_int(const Vector *vector, const char *parameter) {
+  return (int)json_object_get_int_member(vector->parameters, parameter);
 }
 
 int for_each_vector(const char *operator_name, void (*check)(const Vector *vector)) {

@@ -15,8 +15,9 @@ typedef struct {
 /* Returns how many cases there were. */
 int for_each_vector(const char *operator_name, void (*check)(const Vector *vector));
 
-/* The array that a parameter names. A list is one row. */
+/* The array that a parameter names. A list is one row, and planes lie one below another. */
 Grid *vector_array(const Vector *vector, const char *parameter);
+int vector_int(const Vector *vector, const char *parameter);
 
 /* The share of `want`'s keypoints that `got` has too, within the vectors' tolerances. */
 double keypoint_share(const Grid *got, const Grid *want);
