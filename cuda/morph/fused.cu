@@ -165,7 +165,7 @@ auto kernel_for(ScintMorphOp op) {
 } // namespace
 
 bool fuses(const ScintFusion *, ScintSample sample) {
-  return sample != SCINT_F64 && !g_getenv("NO_FUSE");
+  return sample != SCINT_F64;
 }
 
 void morph_fused(ScintQueue *queue, const ScintFusion *fusion, const ScintImage *from,

@@ -159,7 +159,8 @@ GstVideoInfo video_info(const char *format, int width, int height) {
   g_autofree char *text = frame_caps(format, width, height);
   g_autoptr(GstCaps) caps = gst_caps_from_string(text);
   GstVideoInfo info;
-  fail_unless(gst_video_info_from_caps(&info, caps));
+  if (!gst_video_info_from_caps(&info, caps))
+    g_error("GStreamer cannot describe %s", text);
   return info;
 }
 
