@@ -42,6 +42,7 @@ SCINT_INLINE ScintSubtraction scint_morph_subtraction(ScintMorphOp op) {
 typedef struct ScintFusion {
   ScintMorphOp op;
   int radius;
+  bool is_box;      /* a sweep would be a fast one too */
   uint32_t taps[2]; /* of erosion and dilation: a bit for each offset in the square, row by row */
 } ScintFusion;
 

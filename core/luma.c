@@ -17,11 +17,12 @@ ScintImage scint_luma(ScintQueue *queue, const ScintPicture *picture, const Scin
 void scint_luma_copy(ScintQueue *queue, const ScintPicture *from, const ScintPicture *to) {
   const ScintTransferKind kind =
       from->format.model == SCINT_RGB ? SCINT_TRANSFER_LUMA : SCINT_TRANSFER_COMPONENT;
-  queue->device.backend->transfer(queue, &(ScintTransfer){kind, *from, *to, NULL});
+  queue->device.backend->transfer(queue, &(ScintTransfer){.kind = kind, .from = *from, .to = *to});
 }
 
 void scint_colour_copy(ScintQueue *queue, const ScintPicture *from, const ScintPicture *to,
                        const ScintColour *palette) {
-  queue->device.backend->transfer(queue,
-                                  &(ScintTransfer){SCINT_TRANSFER_COLOUR, *from, *to, palette});
+  queue->device.backend->transfer(
+      queue, &(ScintTransfer){SCINT_TRANSFER_COLOUR, *from, *to, palette,
+                              scint_colour_matrix(&from->format, &to->format)});
 }

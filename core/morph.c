@@ -44,6 +44,7 @@ static void plan_turn(Turn *turn, ScintMask *mask, const ScintMorphSettings *set
       scint_mask_reflect(mask);
     if (settings->op != (dilate ? SCINT_ERODE : SCINT_DILATE))
       turn->steps[dilate] = scint_decompose(mask, sample);
+    turn->fusion.is_box |= turn->steps[dilate].parts[0].solid;
     if (turn->fusion.radius)
       turn->fusion.taps[dilate] = scint_fusion_taps(mask, turn->fusion.radius);
   }

@@ -20,8 +20,11 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   base->passes_frame = false;
   base->results_size = 0;
   const guint rgb = settings->keypoint_colour;
-  const ScintColour colour = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 255};
-  scint_colour_components(&base->out, colour, plan->style.ink);
+  const ScintColourMatrix matrix =
+      scint_colour_matrix(&(ScintFormat){.model = SCINT_RGB}, &base->out);
+  memcpy(plan->style.ink, (int[]){rgb >> 16 & 255, rgb >> 8 & 255, rgb & 255, 255},
+         sizeof plan->style.ink);
+  scint_apply_matrix(&matrix, plan->style.ink);
   plan->style.line_width = (float)settings->line_width;
   return true;
 }

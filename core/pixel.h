@@ -1,7 +1,7 @@
 /* Point maths that moves pixels between formats. */
 #pragma once
 
-#include "core/picture.h"
+#include "core/matrix.h"
 #include "core/records.h"
 
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct ScintTransfer {
   ScintTransferKind kind;
   ScintPicture from, to;
   const ScintColour *palette; /* optional: 256 colours for grey input */
+  ScintColourMatrix matrix;
 } ScintTransfer;
 
 /* Grey to grey. With a range, its low..high becomes the whole of the integer output's range. */
@@ -78,36 +79,13 @@ SCINT_INLINE int scint_window_sample(const ScintWindowing *windowing, float valu
   return scint_saturate((value - windowing->low) * windowing->gain, windowing->top);
 }
 
-SCINT_INLINE ScintColour scint_colour_from_yuv(const ScintFormat *format, const int yuv[3]) {
-  const float chroma_gain = format->full_range ? 2 : 2 * 255.f / 224;
-  const float kr = format->red_weight, kb = format->blue_weight;
-  const float luma = format->full_range ? (float)yuv[0] : (float)(yuv[0] - 16) * (255.f / 219);
-  const float blue = luma + (float)(yuv[1] - 128) * chroma_gain * (1 - kb);
-  const float red = luma + (float)(yuv[2] - 128) * chroma_gain * (1 - kr);
-  const float green = (luma - kr * red - kb * blue) * (1 / (1 - kr - kb));
-  const ScintColour colour = {(uint8_t)scint_saturate(red, 255),
-                              (uint8_t)scint_saturate(green, 255),
-                              (uint8_t)scint_saturate(blue, 255), 255};
-  return colour;
-}
-
-/* The 8-bit components of a colour in a colour format. */
-SCINT_INLINE void scint_colour_components(const ScintFormat *format, ScintColour colour,
-                                          int components[4]) {
-  components[3] = colour.alpha;
-  if (format->model == SCINT_RGB) {
-    components[0] = colour.red;
-    components[1] = colour.green;
-    components[2] = colour.blue;
-    return;
+/* In place. The fourth component is left alone. */
+SCINT_INLINE void scint_apply_matrix(const ScintColourMatrix *matrix, int components[4]) {
+  const int a = components[0], b = components[1], c = components[2];
+  for (int i = 0; i < 3; i++) {
+    const int *row = matrix->rows[i];
+    components[i] = scint_clamp(row[0] * a + row[1] * b + row[2] * c + row[3], 0, 0xffffff) >> 16;
   }
-  const float chroma_gain = format->full_range ? 0.5f : 0.5f * 224 / 255;
-  const float kr = format->red_weight, kb = format->blue_weight;
-  const float red = colour.red, green = colour.green, blue = colour.blue;
-  const float luma = kr * red + (1 - kr - kb) * green + kb * blue;
-  components[0] = scint_saturate(format->full_range ? luma : 16 + luma * (219.f / 255), 255);
-  components[1] = scint_saturate(128 + (blue - luma) * (chroma_gain / (1 - kb)), 255);
-  components[2] = scint_saturate(128 + (red - luma) * (chroma_gain / (1 - kr)), 255);
 }
 
 /* Grey counts as three equal components. */
@@ -121,13 +99,13 @@ SCINT_INLINE bool scint_transfer_keeps_components(const ScintTransfer *transfer)
 
 /* From the source's model to the destination's. */
 SCINT_INLINE void scint_convert_components(const ScintTransfer *transfer, int components[4]) {
-  ScintColour colour = {(uint8_t)components[0], (uint8_t)components[1], (uint8_t)components[2],
-                        (uint8_t)components[3]};
-  if (transfer->from.format.model == SCINT_YUV)
-    colour = scint_colour_from_yuv(&transfer->from.format, components);
-  else if (transfer->palette)
-    colour = transfer->palette[components[0]];
-  scint_colour_components(&transfer->to.format, colour, components);
+  if (transfer->palette) {
+    const ScintColour colour = transfer->palette[components[0]];
+    components[0] = colour.red;
+    components[1] = colour.green;
+    components[2] = colour.blue;
+  }
+  scint_apply_matrix(&transfer->matrix, components);
 }
 
 /* A source pixel as 8-bit components of the destination's model. */

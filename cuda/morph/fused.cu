@@ -164,8 +164,10 @@ auto kernel_for(ScintMorphOp op) {
 
 } // namespace
 
-bool fuses(const ScintFusion *, ScintSample sample) {
-  return sample != SCINT_F64;
+/* Sweeps of a box win on bytes, and where two steps would take 25 taps each. */
+bool fuses(const ScintFusion *fusion, ScintSample sample) {
+  const bool heavy = fusion->radius > 1 && scint_morph_is_chained(fusion->op);
+  return sample != SCINT_F64 && !(fusion->is_box && (sample == SCINT_U8 || heavy));
 }
 
 void morph_fused(ScintQueue *queue, const ScintFusion *fusion, const ScintImage *from,

@@ -132,10 +132,22 @@ static int compare_times(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+/* Successive cases often share their frames, which are slow to make. */
+static GPtrArray *frames_for(GstBuffer *frame, const char *caps, Origin origin) {
+  static GstBuffer *last;
+  static GPtrArray *frames;
+  static Origin last_origin;
+  if (gst_buffer_replace(&last, frame) || origin != last_origin) {
+    g_clear_pointer(&frames, g_ptr_array_unref);
+    frames = copies_of(frame, caps, last_origin = origin);
+  }
+  return frames;
+}
+
 double time_elements(const char *elements, GstBuffer *frame, const char *caps, Origin origin,
                      gboolean sink_reads) {
-  g_autoptr(GPtrArray) frames = copies_of(frame, caps, origin);
-  Feed feed = {.origin = origin, .sink_reads = sink_reads, .frames = frames};
+  Feed feed = {
+      .origin = origin, .sink_reads = sink_reads, .frames = frames_for(frame, caps, origin)};
   g_autoptr(GstElement) pipeline = launch(caps, elements, "fakesink");
   g_autoptr(GstElement) source = gst_bin_get_by_name(GST_BIN(pipeline), "source");
   g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <npp.h>
 #include <vector>
 
@@ -34,7 +35,7 @@ double time_work(const PeerFrame &frame, Work work) {
   const size_t bytes = bytes_of(frame), count = rotation_length(bytes);
   const DeviceBytes in(bytes * count), out(bytes * 6);
   for (size_t i = 0; i < count; i++)
-    check(cudaMemcpy(in.data + i * bytes, frame.pixels, bytes, cudaMemcpyHostToDevice));
+    check(cudaMemcpy(in.data + i * bytes, i ? in.data : frame.pixels, bytes, cudaMemcpyDefault));
   size_t turn = 0;
   const auto run = [&](int frames) {
     check(cudaDeviceSynchronize());
@@ -95,9 +96,13 @@ double time_erode(const PeerFrame &frame, const guint8 *mask, int size, Erode3 e
 } // namespace
 
 double time_copy(const PeerFrame *frame) {
-  return time_work(*frame, [&](uint8_t *from, uint8_t *to) {
-    check(cudaMemcpyAsync(to, from, bytes_of(*frame), cudaMemcpyDeviceToDevice));
-  });
+  static std::map<size_t, double> known;
+  double &time = known[bytes_of(*frame)];
+  if (time == 0)
+    time = time_work(*frame, [&](uint8_t *from, uint8_t *to) {
+      check(cudaMemcpyAsync(to, from, bytes_of(*frame), cudaMemcpyDeviceToDevice));
+    });
+  return time;
 }
 
 #define TIME_ERODE(type)                                                                           \
