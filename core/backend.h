@@ -20,6 +20,9 @@ typedef struct ScintPointwise ScintPointwise;
 typedef struct ScintStencil ScintStencil;
 typedef struct ScintReconstruction ScintReconstruction;
 typedef struct ScintScaleSpace ScintScaleSpace;
+typedef struct ScintCensus ScintCensus;
+typedef struct ScintPeakSearch ScintPeakSearch;
+typedef struct ScintBlobSearch ScintBlobSearch;
 typedef struct ScintProjection ScintProjection;
 
 typedef struct {
@@ -62,7 +65,8 @@ struct ScintBackend {
   void (*transfer)(ScintQueue *queue, const ScintTransfer *transfer);
   void (*rescale)(ScintQueue *queue, const ScintRescale *rescale);
   void (*measure_range)(ScintQueue *queue, const ScintMeasurement *measurement);
-  void (*draw_keypoints)(ScintQueue *queue, const ScintDrawing *drawing);
+  void (*take_census)(ScintQueue *queue, const ScintCensus *census);
+  void (*draw)(ScintQueue *queue, const ScintDrawing *drawing);
 
   void *(*prepare_sweep)(ScintWorkspace *workspace, const ScintFootprint *footprint,
                          ScintSample sample);
@@ -82,6 +86,14 @@ struct ScintBackend {
   void *(*prepare_keypoints)(ScintWorkspace *workspace, const ScintScaleSpace *space);
   void (*find_keypoints)(ScintQueue *queue, void *state, const ScintImage *image,
                          ScintResultsHeader *results);
+
+  void *(*prepare_peaks)(ScintWorkspace *workspace, const ScintPeakSearch *search);
+  void (*find_peaks)(ScintQueue *queue, void *state, const ScintImage *image,
+                     ScintResultsHeader *results);
+
+  void *(*prepare_blobs)(ScintWorkspace *workspace, const ScintBlobSearch *search);
+  void (*find_blobs)(ScintQueue *queue, void *state, const ScintImage *image,
+                     ScintResultsHeader *results);
 
   void *(*prepare_projection)(ScintWorkspace *workspace, const ScintProjection *projection);
   void (*project)(ScintQueue *queue, void *state, const ScintImage *image,

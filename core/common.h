@@ -76,4 +76,22 @@ SCINT_INLINE float scint_bits_float(uint32_t bits) {
   return value;
 }
 
+typedef struct {
+  float cosine, sine;
+} ScintDirection;
+
+/* The same bits on every back end: series for a quarter of the angle, which is then doubled twice.
+ */
+SCINT_INLINE ScintDirection scint_direction(float turns) {
+  const float x = (turns - rintf(turns)) * (float)G_PI_2, q = x * x;
+  ScintDirection direction = {1 - q * (0.5f - q * (1.f / 24 - q * (1.f / 720 - q * (1.f / 40320)))),
+                              x * (1 - q * (1.f / 6 - q * (1.f / 120 - q * (1.f / 5040))))};
+  for (int i = 0; i < 2; i++) {
+    const float sine = 2 * direction.sine * direction.cosine;
+    direction.cosine = direction.cosine * direction.cosine - direction.sine * direction.sine;
+    direction.sine = sine;
+  }
+  return direction;
+}
+
 G_END_DECLS

@@ -76,12 +76,15 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   plan_octaves(&plan->space.pyramid, &base->in,
                settings->octaves ? settings->octaves : SCINT_MAX_OCTAVES);
   plan_blurs(&plan->space, settings);
-  /* Each keypoint has a site of its own, so a small frame needs little room. */
+  plan->space.descriptors = settings->descriptors;
+  plan->space.orientations = settings->orientations || settings->descriptors;
+  /* Few sites are keypoints, so a small frame needs little room. */
   plan->space.max_points =
       (int)CLAMP(plan->space.pyramid.taken_words * 32, 1, (size_t)settings->max_points);
   base->passes_frame = true;
   base->reads_once = !scint_range_is_measured(&plan->rule);
-  base->results_size = sizeof(ScintResultsHeader) + plan->space.max_points * sizeof(ScintKeypoint);
+  base->results_size = sizeof(ScintResultsHeader) +
+                       (size_t)plan->space.max_points * scint_keypoint_size(&plan->space);
   return true;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
   ScintUpscale upscale;
   int octaves; /* 0: all that fit */
   int max_points;
+  gboolean orientations, descriptors;
   ScintRangeSettings range;
   double invalid;
 } ScintExtremaSettings;

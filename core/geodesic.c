@@ -26,9 +26,8 @@ static ScintPointwise plan_marker(const ScintGeodesicSettings *settings, ScintSa
     const float h = (float)(is_float ? settings->h : ceil(settings->h));
     return (ScintPointwise){.kind = SCINT_POINT_OFFSET, .value = erode ? h : -h};
   }
-  const float highest = is_float ? INFINITY : (float)scint_integer_max(sample),
-              lowest = is_float ? -INFINITY : 0;
-  return (ScintPointwise){.kind = SCINT_POINT_KEEP_OUTLINE, .value = erode ? highest : lowest};
+  return (ScintPointwise){.kind = SCINT_POINT_KEEP_OUTLINE,
+                          .value = scint_sample_bound(sample, erode)};
 }
 
 static bool make_plan(ScintPlan *base, const void *data, GError **error) {

@@ -43,6 +43,12 @@ SCINT_INLINE int scint_integer_max(ScintSample sample) {
   return sample == SCINT_U8 ? 255 : 65535;
 }
 
+SCINT_INLINE float scint_sample_bound(ScintSample sample, bool upper) {
+  return scint_sample_is_float(sample) ? (upper ? INFINITY : -INFINITY)
+         : upper                       ? (float)scint_integer_max(sample)
+                                       : 0;
+}
+
 /* The pitch of the images that we allocate: whole cache lines. */
 SCINT_INLINE size_t scint_pitch_for(size_t row_bytes) {
   return scint_round_up(row_bytes, 128);

@@ -1,6 +1,7 @@
 /* The contract between an element and the work that it does. */
 #pragma once
 
+#include "core/kinds.h"
 #include "core/picture.h"
 #include "core/workspace.h"
 
@@ -19,9 +20,8 @@ typedef struct {
 typedef struct {
   ScintPicture in, out;
   ScintResultsHeader *results;
-  const ScintResultsHeader *keypoints; /* from upstream, if the element asks and there are any */
-  size_t keypoints_size;
-  uint64_t index; /* frames since the last start, flush or new plan */
+  ScintResults lists[SCINT_LIST_KINDS]; /* from upstream, if the element asks */
+  uint64_t index;                       /* frames since the last start, flush or new plan */
 } ScintJob;
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 typedef struct {
   ScintConvertPlan convert;
-  ScintDrawing style;
+  ScintDrawing styles[SCINT_LIST_KINDS];
 } Plan;
 
 typedef struct {
@@ -19,13 +19,15 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
     return false;
   base->passes_frame = false;
   base->results_size = 0;
-  const guint rgb = settings->keypoint_colour;
   const ScintColourMatrix matrix =
       scint_colour_matrix(&(ScintFormat){.model = SCINT_RGB}, &base->out);
-  memcpy(plan->style.ink, (int[]){rgb >> 16 & 255, rgb >> 8 & 255, rgb & 255, 255},
-         sizeof plan->style.ink);
-  scint_apply_matrix(&matrix, plan->style.ink);
-  plan->style.line_width = (float)settings->line_width;
+  for (ScintKind kind = 0; kind < SCINT_LIST_KINDS; kind++) {
+    const int rgb = (int)(settings->colours[kind] & 0xffffff);
+    plan->styles[kind] = (ScintDrawing){.kind = kind,
+                                        .ink = {rgb >> 16, rgb >> 8 & 255, rgb & 255, 255},
+                                        .line_width = (float)settings->line_width};
+    scint_apply_matrix(&matrix, plan->styles[kind].ink);
+  }
   return true;
 }
 
@@ -39,13 +41,13 @@ static void *prepare(const ScintPlan *plan, ScintWorkspace *workspace) {
 static void run(void *state, ScintQueue *queue, const ScintJob *job) {
   const Overlay *overlay = state;
   scint_convert_operator.run(overlay->converter, queue, job);
-  if (!job->keypoints)
-    return;
-  ScintDrawing drawing = overlay->plan->style;
-  drawing.canvas = job->out;
-  drawing.keypoints = job->keypoints;
-  drawing.capacity = (job->keypoints_size - sizeof(ScintResultsHeader)) / sizeof(ScintKeypoint);
-  queue->device.backend->draw_keypoints(queue, &drawing);
+  for (ScintKind kind = 0; kind < SCINT_LIST_KINDS; kind++) {
+    ScintDrawing drawing = overlay->plan->styles[kind];
+    drawing.canvas = job->out;
+    drawing.results = job->lists[kind];
+    if (drawing.results.header)
+      queue->device.backend->draw(queue, &drawing);
+  }
 }
 
 const ScintOperator scint_overlay_operator = {

@@ -5,7 +5,7 @@
 
 typedef struct {
   ScintConvertSettings convert;
-  guint keypoint_colour; /* 0xAARRGGBB; the alpha is ignored */
+  guint colours[SCINT_LIST_KINDS]; /* 0xAARRGGBB; the alpha is ignored */
   double line_width;
 } ScintOverlaySettings;
 

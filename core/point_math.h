@@ -9,6 +9,9 @@ typedef enum {
   SCINT_POINT_OFFSET,        /* plus `value`, as far as the type allows */
   SCINT_POINT_MINUS_SECOND,  /* where that is finite */
   SCINT_POINT_OFFSET_STAYED, /* a mask of where `second` is still as far off as OFFSET put it */
+  SCINT_POINT_ABOVE,         /* a mask of what exceeds `value` */
+  SCINT_POINT_NOT_ABOVE,
+  SCINT_POINT_REPLACE_INVALID, /* what is no measurement becomes `value` */
 } ScintPointKind;
 
 /* Doubles are not supported. */
@@ -16,8 +19,9 @@ typedef struct ScintPointwise {
   ScintPointKind kind;
   ScintImage from, second, to; /* of one sample type, but for a mask */
   ScintImage region;           /* a bit for each pixel, the first in the lowest */
-  float value;
-  ScintMeasurement extremes; /* of `from`, for OFFSET_STAYED */
+  float value, invalid;
+  const ScintResultsHeader *level; /* if there is one, its `low` is the value */
+  ScintMeasurement extremes;       /* of `from`, for OFFSET_STAYED */
 } ScintPointwise;
 
 SCINT_INLINE bool scint_point_reads_second(ScintPointKind kind) {
@@ -25,13 +29,16 @@ SCINT_INLINE bool scint_point_reads_second(ScintPointKind kind) {
 }
 
 SCINT_INLINE ScintSample scint_point_output(ScintPointKind kind, ScintSample sample) {
-  return kind == SCINT_POINT_OFFSET_STAYED ? SCINT_U8 : sample;
+  return kind == SCINT_POINT_OFFSET_STAYED || kind == SCINT_POINT_ABOVE ||
+                 kind == SCINT_POINT_NOT_ABOVE
+             ? SCINT_U8
+             : sample;
 }
 
 /* What `value` is in effect. No peak is as high as an offset that exceeds the frame's range. */
 SCINT_INLINE float scint_point_parameter(const ScintPointwise *op, ScintPointKind kind) {
   if (kind != SCINT_POINT_OFFSET_STAYED)
-    return op->value;
+    return op->level ? op->level->low : op->value;
   const float range = scint_statistic(&op->extremes, SCINT_STAT_MAX) -
                       scint_statistic(&op->extremes, SCINT_STAT_MIN);
   return fabsf(op->value) <= range ? op->value : NAN;
@@ -61,6 +68,12 @@ SCINT_INLINE float scint_point_value(const ScintPointwise *op, ScintPointKind ki
                                          : fminf(fmaxf(value, 0), (float)scint_integer_max(sample));
   case SCINT_POINT_MINUS_SECOND:
     return second == -INFINITY ? value : second == value ? 0 : value - second;
+  case SCINT_POINT_ABOVE:
+    return value > parameter ? 255 : 0;
+  case SCINT_POINT_NOT_ABOVE:
+    return value <= parameter ? 255 : 0;
+  case SCINT_POINT_REPLACE_INVALID:
+    return scint_is_valid(value, op->invalid) ? value : parameter;
   default: {
     const float marker = scint_offset(value, parameter, sample);
     return marker != value && (parameter < 0 ? second <= marker : second >= marker) ? 255 : 0;
@@ -77,5 +90,8 @@ SCINT_INLINE float scint_point_value(const ScintPointwise *op, ScintPointKind ki
       SCINT_CONSTANT_CASE(ScintPointKind, SCINT_POINT_OFFSET, name, __VA_ARGS__)                   \
       SCINT_CONSTANT_CASE(ScintPointKind, SCINT_POINT_MINUS_SECOND, name, __VA_ARGS__)             \
       SCINT_CONSTANT_CASE(ScintPointKind, SCINT_POINT_OFFSET_STAYED, name, __VA_ARGS__)            \
+      SCINT_CONSTANT_CASE(ScintPointKind, SCINT_POINT_ABOVE, name, __VA_ARGS__)                    \
+      SCINT_CONSTANT_CASE(ScintPointKind, SCINT_POINT_NOT_ABOVE, name, __VA_ARGS__)                \
+      SCINT_CONSTANT_CASE(ScintPointKind, SCINT_POINT_REPLACE_INVALID, name, __VA_ARGS__)          \
     }                                                                                              \
   } while (0)

@@ -16,8 +16,30 @@ typedef struct {
 typedef struct {
   float x, y;     /* pixels of the measured frame; pixel centres are at integers */
   float size;     /* diameter: twice the Gaussian scale */
-  float angle;    /* -1: not measured */
+  float angle;    /* degrees, clockwise from +x; -1: not measured */
   float response; /* the difference of Gaussians, as a share of high - low */
   int32_t octave; /* -1 is the doubled frame */
   int32_t layer;
 } ScintKeypoint;
+
+#define SCINT_DESCRIPTOR_SIZE 128
+
+/* What scintextrema descriptors=true gives instead. */
+typedef struct {
+  ScintKeypoint keypoint;
+  uint8_t descriptor[SCINT_DESCRIPTOR_SIZE]; /* by row, then column, then direction */
+} ScintDescribedKeypoint;
+
+typedef struct {
+  int32_t x, y;
+  float value;
+  float cx, cy;    /* the centroid */
+  float intensity; /* summed beyond the background; positive for minima too */
+} ScintPeak;
+
+typedef struct {
+  int32_t left, top, width, height;
+  uint32_t area; /* pixels */
+  uint32_t reserved;
+  double cx, cy; /* the centroid */
+} ScintBlob;

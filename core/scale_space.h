@@ -24,4 +24,18 @@ typedef struct ScintScaleSpace {
   /* Entry 0 makes the first level from the input; entry l makes level l from level l - 1. */
   ScintGaussian blurs[SCINT_MAX_LAYERS + 3];
   uint32_t max_points;
+  bool orientations, descriptors;
 } ScintScaleSpace;
+
+SCINT_INLINE uint32_t scint_keypoint_size(const ScintScaleSpace *space) {
+  return space->descriptors ? sizeof(ScintDescribedKeypoint) : sizeof(ScintKeypoint);
+}
+
+SCINT_INLINE ScintResultsHeader scint_keypoints_header(const ScintScaleSpace *space, uint32_t count,
+                                                       uint32_t found) {
+  ScintResultsHeader header = *space->pyramid.range;
+  header.count = count;
+  header.found = found;
+  header.record_size = scint_keypoint_size(space);
+  return header;
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/image.h"
-#include "core/records.h"
+#include "core/rank_math.h"
 
 #define SCINT_MAX_OCTAVES 13
 #define SCINT_MAX_LAYERS 8
@@ -39,12 +39,6 @@ typedef struct {
   float response;
   bool on_edge;
 } ScintFit;
-
-/* A keypoint whose words, compared in turn, give the order of the results. */
-#define SCINT_RANK_WORDS 5
-typedef struct {
-  uint32_t words[SCINT_RANK_WORDS];
-} ScintRanked;
 
 /* Reflects without repeating the edge, as often as needed. */
 SCINT_INLINE int scint_mirror(int index, int size) {
@@ -183,49 +177,53 @@ SCINT_INLINE ScintSite scint_site_at(const ScintPyramid *pyramid, size_t index) 
   return site;
 }
 
-/* All four numbers are positive, so their bits sort as they do. */
+/* Input pixels to one of an octave's. */
+SCINT_INLINE float scint_octave_unit(const ScintPyramid *pyramid, int octave) {
+  return (float)(2 << octave) / (pyramid->upscale == SCINT_UPSCALE_NONE ? 2 : 4);
+}
+
+#define SCINT_ANGLE_WORD 4
+
+/* The numbers are not negative, so their bits sort as they do. The last word keeps what is needed
+ * to find the site again. */
 SCINT_INLINE ScintRanked scint_rank(const ScintPyramid *pyramid, ScintSite site,
                                     const ScintFit *fit) {
-  const int octave = site.octave - (pyramid->upscale != SCINT_UPSCALE_NONE);
-  const float unit = (float)(2 << site.octave) / (pyramid->upscale == SCINT_UPSCALE_NONE ? 2 : 4);
+  const float unit = scint_octave_unit(pyramid, site.octave);
   /* In double, because the hosts' and the GPU's exp2f differ in the last bit. */
   const float growth =
       (float)exp2((double)(((float)site.layer + fit->layer) / (float)pyramid->layers));
-  const ScintRanked ranked = {{~scint_float_bits(fit->response),
-                               scint_float_bits(((float)site.y + fit->y) * unit),
-                               scint_float_bits(((float)site.x + fit->x) * unit),
-                               scint_float_bits(2 * pyramid->sigma * growth * unit),
-                               (uint32_t)((octave + 1) << 8 | site.layer)}};
+  const ScintRanked ranked = {
+      {~scint_float_bits(fit->response), scint_float_bits(((float)site.y + fit->y) * unit),
+       scint_float_bits(((float)site.x + fit->x) * unit),
+       scint_float_bits(2 * pyramid->sigma * growth * unit), scint_float_bits(-1),
+       (uint32_t)(site.octave << 16 | site.layer << 8 | site.y % 2 << 1 | site.x % 2)}};
   return ranked;
 }
 
-SCINT_INLINE ScintKeypoint scint_ranked_keypoint(const ScintRanked *ranked) {
-  const uint32_t *words = ranked->words;
-  const ScintKeypoint keypoint = {
-      scint_bits_float(words[2]),  scint_bits_float(words[1]), scint_bits_float(words[3]), -1,
-      scint_bits_float(~words[0]), (int)(words[4] >> 8) - 1,   (int)(words[4] & 255)};
-  return keypoint;
+SCINT_INLINE ScintSite scint_ranked_site(const ScintPyramid *pyramid, const ScintRanked *ranked) {
+  const int last = (int)ranked->words[5];
+  const float unit = scint_octave_unit(pyramid, last >> 16);
+  const int x = (int)(scint_bits_float(ranked->words[2]) / unit),
+            y = (int)(scint_bits_float(ranked->words[1]) / unit);
+  const ScintSite site = {last >> 16, x + ((x ^ last) & 1), y + ((y ^ last >> 1) & 1),
+                          last >> 8 & 255};
+  return site;
 }
 
-SCINT_INLINE int scint_ranked_compare(const ScintRanked *a, const ScintRanked *b) {
-  for (int i = 0; i < SCINT_RANK_WORDS; i++)
-    if (a->words[i] != b->words[i])
-      return a->words[i] < b->words[i] ? -1 : 1;
-  return 0;
+SCINT_INLINE ScintKeypoint scint_ranked_keypoint(const ScintPyramid *pyramid,
+                                                 const ScintRanked *ranked) {
+  const uint32_t *words = ranked->words;
+  const ScintKeypoint keypoint = {
+      scint_bits_float(words[2]),  scint_bits_float(words[1]),
+      scint_bits_float(words[3]),  scint_bits_float(words[SCINT_ANGLE_WORD]),
+      scint_bits_float(~words[0]), (int)(words[5] >> 16) - (pyramid->upscale != SCINT_UPSCALE_NONE),
+      (int)(words[5] >> 8 & 255)};
+  return keypoint;
 }
 
 SCINT_INLINE bool scint_lies_on_measurement(const ScintPyramid *pyramid, const ScintImage *image,
                                             const ScintRanked *ranked) {
-  const ScintKeypoint keypoint = scint_ranked_keypoint(ranked);
+  const ScintKeypoint keypoint = scint_ranked_keypoint(pyramid, ranked);
   return scint_is_valid(scint_image_at(image, (int)rintf(keypoint.x), (int)rintf(keypoint.y)),
                         pyramid->invalid);
-}
-
-SCINT_INLINE ScintResultsHeader scint_keypoints_header(const ScintResultsHeader *range,
-                                                       uint32_t found, uint32_t limit) {
-  ScintResultsHeader header = *range;
-  header.found = found;
-  header.count = found < limit ? found : limit;
-  header.record_size = sizeof(ScintKeypoint);
-  return header;
 }

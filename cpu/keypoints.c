@@ -1,37 +1,22 @@
 /* Searches the pyramid for keypoints, and puts them in order. */
+#include "cpu/patches.h"
 #include "cpu/pyramid.h"
+#include "cpu/shortlist.h"
 
 #define BAND_ROWS 16
 
 typedef struct {
   const ScintScaleSpace *space;
   ScintThreadScratch scratch;
-  ScintRanked *list; /* room for twice the limit; the weaker half is dropped when it fills */
-  uint32_t listed, found;
-  GMutex lock;
+  ScintShortlist *list;
 } Finder;
 
-static void free_finder(void *data) {
-  g_mutex_clear(&((Finder *)data)->lock);
-  g_free(data);
-}
-
 void *scint_cpu_prepare_keypoints(ScintWorkspace *workspace, const ScintScaleSpace *space) {
-  Finder *finder = scint_workspace_adopt(workspace, g_new0(Finder, 1), free_finder);
-  g_mutex_init(&finder->lock);
+  Finder *finder = SCINT_WORKSPACE_NEW(workspace, Finder);
   finder->space = space;
   finder->scratch = scint_thread_scratch(workspace, scint_cpu_pyramid_scratch(space));
-  finder->list = scint_workspace_alloc(workspace, sizeof(ScintRanked) * 2 * space->max_points);
+  finder->list = scint_shortlist_new(workspace, space->max_points);
   return finder;
-}
-
-static int compare(const void *a, const void *b) {
-  return scint_ranked_compare(a, b);
-}
-
-static void keep_strongest(Finder *finder) {
-  qsort(finder->list, finder->listed, sizeof(ScintRanked), compare);
-  finder->listed = MIN(finder->listed, finder->space->max_points);
 }
 
 static void try_site(Finder *finder, const ScintImage *image, ScintSite site) {
@@ -39,17 +24,18 @@ static void try_site(Finder *finder, const ScintImage *image, ScintSite site) {
   ScintFit fit;
   if (!scint_refine(pyramid, &site, &fit))
     return;
-  const ScintRanked ranked = scint_rank(pyramid, site, &fit);
+  ScintRanked ranked = scint_rank(pyramid, site, &fit);
   const size_t index = scint_site_index(pyramid, site);
   const uint32_t bit = 1u << index % 32;
   if (!scint_lies_on_measurement(pyramid, image, &ranked) ||
       g_atomic_int_or(&pyramid->taken[index / 32], bit) & bit)
     return;
-  SCINT_HOLD(&finder->lock);
-  if (finder->listed == 2 * finder->space->max_points)
-    keep_strongest(finder);
-  finder->list[finder->listed++] = ranked;
-  finder->found++;
+  float angles[SCINT_MAX_ORIENTATIONS] = {-1};
+  for (int i = finder->space->orientations ? scint_cpu_orient(pyramid, &ranked, angles) : 1;
+       i-- > 0;) {
+    ranked.words[SCINT_ANGLE_WORD] = scint_float_bits(angles[i]);
+    scint_shortlist_add(finder->list, &ranked);
+  }
 }
 
 /* Flags what passes the threshold and beats its six nearest neighbours, which few pixels do. */
@@ -80,11 +66,23 @@ static void search_row(Finder *finder, const ScintImage *image, int o, int y) {
   }
 }
 
+static void write_records(const ScintScaleSpace *space, const ScintShortlist *list,
+                          ScintResultsHeader *results) {
+  *results = scint_keypoints_header(space, list->count, list->found);
+#pragma omp parallel for schedule(dynamic, 64) if (space->descriptors)
+  for (size_t i = 0; i < list->count; i++) {
+    uint8_t *record = (uint8_t *)(results + 1) + i * results->record_size;
+    *(ScintKeypoint *)record = scint_ranked_keypoint(&space->pyramid, &list->entries[i]);
+    if (space->descriptors)
+      scint_cpu_describe(&space->pyramid, &list->entries[i], record + sizeof(ScintKeypoint));
+  }
+}
+
 void scint_cpu_find_keypoints(G_GNUC_UNUSED ScintQueue *queue, void *state, const ScintImage *image,
                               ScintResultsHeader *results) {
   Finder *finder = state;
   const ScintPyramid *pyramid = &finder->space->pyramid;
-  finder->listed = finder->found = 0;
+  scint_shortlist_empty(finder->list);
   memset(pyramid->taken, 0, pyramid->taken_words * sizeof *pyramid->taken);
   scint_cpu_build_pyramid(finder->space, image, &finder->scratch);
 #pragma omp parallel num_threads(finder->scratch.threads)
@@ -93,8 +91,6 @@ void scint_cpu_find_keypoints(G_GNUC_UNUSED ScintQueue *queue, void *state, cons
     for (int y = SCINT_SIFT_BORDER; y < pyramid->octaves[o].height - SCINT_SIFT_BORDER; y++)
       search_row(finder, image, o, y);
   }
-  keep_strongest(finder);
-  *results = scint_keypoints_header(pyramid->range, finder->found, finder->space->max_points);
-  for (uint32_t i = 0; i < finder->listed; i++)
-    ((ScintKeypoint *)(results + 1))[i] = scint_ranked_keypoint(&finder->list[i]);
+  scint_shortlist_sort(finder->list);
+  write_records(finder->space, finder->list, results);
 }

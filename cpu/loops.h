@@ -6,12 +6,12 @@
 #include "core/workspace.h"
 
 /* Built once for each instruction set, and chosen at load time. Arm always has its vectors. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define SCINT_VECTORISED __attribute__((target_clones("avx2", "default")))
-#define SCINT_VECTORISED_FMA __attribute__((target_clones("fma", "default")))
-#else
+#if !defined(__x86_64__) || defined(__SANITIZE_THREAD__)
 #define SCINT_VECTORISED
-#define SCINT_VECTORISED_FMA
+#elif __GNUC__ >= 12
+#define SCINT_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define SCINT_VECTORISED __attribute__((target_clones("fma", "default")))
 #endif
 
 /* Scratch memory for each thread of a parallel loop that runs with num_threads(threads). */
@@ -32,7 +32,8 @@ void scint_cpu_copy(ScintQueue *queue, void *to, size_t to_pitch, const void *fr
 void scint_cpu_transfer(ScintQueue *queue, const ScintTransfer *transfer);
 void scint_cpu_rescale(ScintQueue *queue, const ScintRescale *rescale);
 void scint_cpu_measure_range(ScintQueue *queue, const ScintMeasurement *measurement);
-void scint_cpu_draw_keypoints(ScintQueue *queue, const ScintDrawing *drawing);
+void scint_cpu_take_census(ScintQueue *queue, const ScintCensus *census);
+void scint_cpu_draw(ScintQueue *queue, const ScintDrawing *drawing);
 void *scint_cpu_prepare_sweep(ScintWorkspace *workspace, const ScintFootprint *footprint,
                               ScintSample sample);
 void scint_cpu_sweep(ScintQueue *queue, void *state, const ScintSweep *sweep);
@@ -44,6 +45,12 @@ void scint_cpu_reconstruct(ScintQueue *queue, void *state,
 void *scint_cpu_prepare_keypoints(ScintWorkspace *workspace, const ScintScaleSpace *space);
 void scint_cpu_find_keypoints(ScintQueue *queue, void *state, const ScintImage *image,
                               ScintResultsHeader *results);
+void *scint_cpu_prepare_peaks(ScintWorkspace *workspace, const ScintPeakSearch *search);
+void scint_cpu_find_peaks(ScintQueue *queue, void *state, const ScintImage *image,
+                          ScintResultsHeader *results);
+void *scint_cpu_prepare_blobs(ScintWorkspace *workspace, const ScintBlobSearch *search);
+void scint_cpu_find_blobs(ScintQueue *queue, void *state, const ScintImage *image,
+                          ScintResultsHeader *results);
 void *scint_cpu_prepare_projection(ScintWorkspace *workspace, const ScintProjection *projection);
 void scint_cpu_project(ScintQueue *queue, void *state, const ScintImage *image,
                        const ScintImage *sinogram);

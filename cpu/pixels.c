@@ -54,11 +54,11 @@ void scint_cpu_rescale(G_GNUC_UNUSED ScintQueue *queue, const ScintRescale *resc
     rescale_row(rescale, y);
 }
 
-void scint_cpu_draw_keypoints(G_GNUC_UNUSED ScintQueue *queue, const ScintDrawing *drawing) {
-  for (uint32_t i = 0; i < scint_drawing_count(drawing); i++) {
-    const ScintRing ring = scint_keypoint_ring(drawing, i);
-    for (int y = ring.top; y < ring.top + ring.height; y++)
-      for (int x = ring.left; x < ring.left + ring.width; x++)
-        scint_draw_ring_pixel(drawing, &ring, x, y);
+void scint_cpu_draw(G_GNUC_UNUSED ScintQueue *queue, const ScintDrawing *drawing) {
+  for (uint32_t i = 0, count = scint_stroke_count(drawing); i < count; i++) {
+    const ScintStroke stroke = scint_stroke(drawing, i);
+    for (int y = stroke.top; y < stroke.top + stroke.height; y++)
+      for (int x = stroke.left; x < stroke.left + stroke.width; x++)
+        scint_draw_pixel(drawing, &stroke, x, y);
   }
 }

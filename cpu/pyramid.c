@@ -41,8 +41,8 @@ SCINT_VECTORISED static void double_row(const ScintPyramid *pyramid, const Scint
   }
 }
 
-SCINT_VECTORISED_FMA static void weighted_sum(float *restrict out, const float *const *rows,
-                                              const ScintGaussian *blur, int count) {
+SCINT_VECTORISED static void weighted_sum(float *restrict out, const float *const *rows,
+                                          const ScintGaussian *blur, int count) {
   const int last = 2 * blur->radius;
   for (int k = 0; k <= last; k += TAPS_AT_ONCE) {
     const float *in[TAPS_AT_ONCE];

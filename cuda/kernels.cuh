@@ -13,7 +13,8 @@ cudaError_t check_kernels();
 void transfer(ScintQueue *queue, const ScintTransfer *transfer);
 void rescale(ScintQueue *queue, const ScintRescale *rescale);
 void measure_range(ScintQueue *queue, const ScintMeasurement *measurement);
-void draw_keypoints(ScintQueue *queue, const ScintDrawing *drawing);
+void take_census(ScintQueue *queue, const ScintCensus *census);
+void draw(ScintQueue *queue, const ScintDrawing *drawing);
 void *prepare_sweep(ScintWorkspace *workspace, const ScintFootprint *footprint, ScintSample sample);
 void sweep(ScintQueue *queue, void *state, const ScintSweep *sweep);
 bool fuses(const ScintFusion *fusion, ScintSample sample);
@@ -26,6 +27,12 @@ void reconstruct(ScintQueue *queue, void *state, const ScintReconstruction *reco
 void *prepare_keypoints(ScintWorkspace *workspace, const ScintScaleSpace *space);
 void find_keypoints(ScintQueue *queue, void *state, const ScintImage *image,
                     ScintResultsHeader *results);
+void *prepare_peaks(ScintWorkspace *workspace, const ScintPeakSearch *search);
+void find_peaks(ScintQueue *queue, void *state, const ScintImage *image,
+                ScintResultsHeader *results);
+void *prepare_blobs(ScintWorkspace *workspace, const ScintBlobSearch *search);
+void find_blobs(ScintQueue *queue, void *state, const ScintImage *image,
+                ScintResultsHeader *results);
 void *prepare_projection(ScintWorkspace *workspace, const ScintProjection *projection);
 void project(ScintQueue *queue, void *state, const ScintImage *image, const ScintImage *sinogram);
 

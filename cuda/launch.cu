@@ -71,8 +71,23 @@ Chain::~Chain() {
     log_failure(cudaGraphDestroy(graph), "freeing a graph");
 }
 
+void Chain::add_node(const cudaKernelNodeParams &kernel) {
+  cudaGraphNode_t node = nullptr;
+  attempt(queue, "building a graph",
+          [&] { return cudaGraphAddKernelNode(&node, graph, ends.data(), ends.size(), &kernel); });
+  ends = {node};
+  cudaKernelNodeAttrValue value = {};
+  value.priority = -1;
+  if (is_urgent && !g_getenv("NO_PRIO"))
+    attempt(queue, "building a graph", [&] {
+      return cudaGraphKernelNodeSetAttribute(node, cudaKernelNodeAttributePriority, &value);
+    });
+}
+
 void Chain::seal() {
-  attempt(queue, "preparing a graph", [&] { return cudaGraphInstantiate(&executable, graph, 0); });
+  attempt(queue, "preparing a graph", [&] {
+    return cudaGraphInstantiate(&executable, graph, cudaGraphInstantiateFlagUseNodePriority);
+  });
 }
 
 void Chain::launch() {

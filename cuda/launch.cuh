@@ -1,6 +1,9 @@
 /* Checked CUDA calls and kernel launches. Every kernel takes one structure, by value. */
 #pragma once
 
+#include <utility>
+#include <vector>
+
 #include "core/workspace.h"
 #include "cuda/driver.cuh"
 #include "cuda/intrinsics.cuh"
@@ -94,20 +97,33 @@ public:
     node.blockDim = grid.threads;
     node.sharedMemBytes = static_cast<unsigned>(grid.shared_bytes);
     node.kernelParams = &pointer;
-    cudaGraphNode_t before = last;
-    attempt(queue, "building a graph", [&] {
-      return cudaGraphAddKernelNode(&last, graph, before ? &before : nullptr, before ? 1 : 0,
-                                    &node);
-    });
+    add_node(node);
+  }
+
+  /* Each adds kernels that need not wait for the other's. The first's get the GPU first. */
+  template <class Urgent, class Other>
+  void side_by_side(Urgent urgent, Other other) {
+    Nodes start = ends;
+    is_urgent = true;
+    urgent();
+    is_urgent = false;
+    const Nodes urgent_ends = std::exchange(ends, start);
+    other();
+    if (urgent_ends != start)
+      ends.insert(ends.end(), urgent_ends.begin(), urgent_ends.end());
   }
 
   void seal();
   void launch();
 
 private:
+  using Nodes = std::vector<cudaGraphNode_t>;
+  void add_node(const cudaKernelNodeParams &kernel);
+
   ScintQueue *queue;
   cudaGraph_t graph = nullptr;
-  cudaGraphNode_t last = nullptr;
+  Nodes ends; /* what the next kernel waits for */
+  bool is_urgent = false;
   cudaGraphExec_t executable = nullptr;
 };
 

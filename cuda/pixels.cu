@@ -47,12 +47,13 @@ void launch_rescale(ScintQueue *queue, const ScintRescale &rescale) {
     launch(queue, rescale_pixels<From, To>, {blocks, THREADS}, rescale);
 }
 
-__global__ void draw_rings(const __grid_constant__ ScintDrawing drawing) {
-  for (uint32_t i = blockIdx.x; i < scint_drawing_count(&drawing); i += gridDim.x) {
-    const ScintRing ring = scint_keypoint_ring(&drawing, i);
-    for (int y = threadIdx.y; y < ring.height; y += blockDim.y)
-      for (int x = threadIdx.x; x < ring.width; x += blockDim.x)
-        scint_draw_ring_pixel(&drawing, &ring, ring.left + x, ring.top + y);
+__global__ void draw_strokes(const __grid_constant__ ScintDrawing drawing) {
+  for (uint32_t i = blockIdx.x, count = scint_stroke_count(&drawing); i < count; i += gridDim.x) {
+    const ScintStroke stroke = scint_stroke(&drawing, i);
+    for (int pixel = threadIdx.x; pixel < scint_max(stroke.width, 0) * stroke.height;
+         pixel += THREADS)
+      scint_draw_pixel(&drawing, &stroke, stroke.left + pixel % stroke.width,
+                       stroke.top + pixel / stroke.width);
   }
 }
 
@@ -60,7 +61,7 @@ __global__ void draw_rings(const __grid_constant__ ScintDrawing drawing) {
 
 cudaError_t check_kernels() {
   cudaFuncAttributes attributes;
-  return cudaFuncGetAttributes(&attributes, kernel_handle(draw_rings));
+  return cudaFuncGetAttributes(&attributes, kernel_handle(draw_strokes));
 }
 
 void rescale(ScintQueue *queue, const ScintRescale *rescale) {
@@ -69,8 +70,8 @@ void rescale(ScintQueue *queue, const ScintRescale *rescale) {
                                       launch_rescale<TypeOf<from>, TypeOf<to>>(queue, *rescale)));
 }
 
-void draw_keypoints(ScintQueue *queue, const ScintDrawing *drawing) {
-  launch(queue, draw_rings, {8 * multiprocessors(queue), dim3(16, 16)}, *drawing);
+void draw(ScintQueue *queue, const ScintDrawing *drawing) {
+  launch(queue, draw_strokes, {16 * multiprocessors(queue), THREADS}, *drawing);
 }
 
 } // namespace scint

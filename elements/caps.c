@@ -97,13 +97,13 @@ static void allow_any_size(GstStructure *structure) {
 }
 
 GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, const void *settings,
-                                  GstPadDirection direction, const GstCaps *caps) {
+                                  bool resizes, GstPadDirection direction, const GstCaps *caps) {
   g_autoptr(GstCaps) plain = gst_caps_new_empty();
   for (guint i = 0; i < gst_caps_get_size(caps); i++) {
     g_autoptr(GstStructure) structure = gst_structure_copy(gst_caps_get_structure(caps, i));
     if (info->outputs || info->output_for)
       gst_structure_remove_fields(structure, "colorimetry", "chroma-site", NULL);
-    if (info->resizes) {
+    if (resizes) {
       allow_any_size(structure);
       gst_structure_remove_fields(structure, "pixel-aspect-ratio", "interlace-mode", "field-order",
                                   NULL);
@@ -117,7 +117,7 @@ GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, const void *s
 GstCaps *gst_scint_template_caps(const GstScintElementInfo *info, GstPadDirection direction) {
   g_autoptr(GstCaps) any = gst_caps_new_empty_simple("video/x-raw");
   allow_any_size(gst_caps_get_structure(any, 0));
-  return gst_scint_transform_caps(info, NULL,
+  return gst_scint_transform_caps(info, NULL, info->resizes,
                                   direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK, any);
 }
 

@@ -7,7 +7,7 @@ GstCaps *gst_scint_template_caps(const GstScintElementInfo *info, GstPadDirectio
 
 /* What the other pad could have, given `caps` on the pad of this direction. */
 GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, const void *settings,
-                                  GstPadDirection direction, const GstCaps *caps);
+                                  bool resizes, GstPadDirection direction, const GstCaps *caps);
 
 /* Those in the memory to use: another library's if downstream names it and does not know ours. */
 GstCaps *gst_scint_prefer_memory(const GstCaps *offered);

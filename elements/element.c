@@ -6,6 +6,7 @@
 #include "elements/bufferpool.h"
 #include "elements/caps.h"
 #include "elements/device.h"
+#include "elements/kept.h"
 #include "elements/meta.h"
 #include "elements/worker.h"
 
@@ -29,6 +30,7 @@ typedef struct {
   /* The streaming thread's. */
   Settings *active; /* the last that worked; changed under the object lock */
   GstScintWorker worker;
+  GstCaps *kept; /* of the frames that it draws on, if those are not its input */
   char *refusal; /* of the last negotiation, if it failed */
 } GstScintElement;
 
@@ -129,6 +131,7 @@ static gboolean stop(GstBaseTransform *transform) {
   GstScintElement *self = (GstScintElement *)transform;
   gst_scint_worker_clear(&self->worker);
   g_clear_pointer(&self->refusal, g_free);
+  gst_clear_caps(&self->kept);
   set_active(self, NULL);
   return true;
 }
@@ -136,13 +139,16 @@ static gboolean stop(GstBaseTransform *transform) {
 static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction,
                                GstCaps *caps, GstCaps *filter) {
   GstScintElement *self = (GstScintElement *)transform;
+  const GstScintElementInfo *info = class_of(self)->info;
+  const bool resizes =
+      info->resizes || (info->draws && gst_scint_query_kept(transform->sinkpad, NULL));
   GST_OBJECT_LOCK(self);
   g_autoptr(GstCaps) other =
-      gst_scint_transform_caps(class_of(self)->info, self->wanted->own, direction, caps);
+      gst_scint_transform_caps(info, self->wanted->own, resizes, direction, caps);
   /* The last good settings must find their format on offer too. */
   if (self->active)
     other = gst_caps_merge(
-        other, gst_scint_transform_caps(class_of(self)->info, self->active->own, direction, caps));
+        other, gst_scint_transform_caps(info, self->active->own, resizes, direction, caps));
   GST_OBJECT_UNLOCK(self);
   return filter ? gst_caps_intersect_full(filter, other, GST_CAPS_INTERSECT_FIRST)
                 : g_steal_pointer(&other);
@@ -192,6 +198,7 @@ static GstCaps *fixate_caps(GstBaseTransform *transform, G_GNUC_UNUSED GstPadDir
   GstScintElement *self = (GstScintElement *)transform;
   g_autoptr(GError) error = NULL;
   Settings *fresh = take_new_settings(self);
+  in = self->kept ? self->kept : in;
   GstCaps *out = fresh ? configure(self, fresh, in, offered, &error) : NULL;
   if (out)
     set_active(self, fresh);
@@ -212,8 +219,7 @@ static GstCaps *fixate_caps(GstBaseTransform *transform, G_GNUC_UNUSED GstPadDir
 }
 
 /* A probe, because a pad drops unacceptable caps before its event function can see them. */
-static GstPadProbeReturn explain_refused_caps(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *probe,
-                                              void *element) {
+static GstPadProbeReturn examine_caps(GstPad *pad, GstPadProbeInfo *probe, void *element) {
   GstEvent *event = GST_PAD_PROBE_INFO_EVENT(probe);
   if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS)
     return GST_PAD_PROBE_OK;
@@ -221,6 +227,9 @@ static GstPadProbeReturn explain_refused_caps(G_GNUC_UNUSED GstPad *pad, GstPadP
   g_autoptr(GError) error = NULL;
   GstCaps *caps = NULL;
   gst_event_parse_caps(event, &caps);
+  /* A first guess, which spares a second negotiation. The frames have the last word. */
+  if (info->draws && !((GstScintElement *)element)->kept)
+    gst_scint_query_kept(pad, &((GstScintElement *)element)->kept);
   if (gst_scint_check_input(info, caps, &error)) {
     g_autoptr(GstCaps) possible = transform_caps(element, GST_PAD_SINK, caps, NULL);
     g_autoptr(GstCaps) accepted =
@@ -241,7 +250,9 @@ static gboolean set_caps(GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 static gboolean answer_query(GstBaseTransform *transform, GstPadDirection direction,
                              GstQuery *query) {
   GstScintElement *self = (GstScintElement *)transform;
-  const bool answered = PARENT_CLASS->query(transform, direction, query);
+  const GstScintElementInfo *info = class_of(self)->info;
+  const bool answered = (info->answer && info->answer(transform->srcpad, query)) ||
+                        PARENT_CLASS->query(transform, direction, query);
   if (answered || GST_QUERY_TYPE(query) != GST_QUERY_CONTEXT)
     return answered;
   GST_OBJECT_LOCK(self);
@@ -283,6 +294,15 @@ static gboolean sink_event(GstBaseTransform *transform, GstEvent *event) {
   return PARENT_CLASS->sink_event(transform, event);
 }
 
+/* Returns whether the frame to draw on has other caps than the last. */
+static bool follow_kept(GstScintElement *self, GstBuffer *buffer) {
+  GstSample *sample = class_of(self)->info->draws ? gst_scint_get_kept(buffer) : NULL;
+  GstCaps *caps = sample ? gst_sample_get_caps(sample) : NULL;
+  const bool same = caps && self->kept ? gst_caps_is_equal(caps, self->kept) : caps == self->kept;
+  gst_caps_replace(&self->kept, caps);
+  return !same;
+}
+
 static GstFlowReturn submit_input_buffer(GstBaseTransform *transform, gboolean is_discont,
                                          GstBuffer *buffer) {
   GstScintElement *self = (GstScintElement *)transform;
@@ -299,7 +319,7 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *transform, gboolean i
   if (!self->active && !gst_scint_require_caps(transform, buffer))
     return GST_FLOW_NOT_NEGOTIATED;
   /* A flushing peer cannot negotiate, and this frame is about to be dropped. */
-  if (changed && !GST_PAD_IS_FLUSHING(transform->srcpad))
+  if (!GST_PAD_IS_FLUSHING(transform->srcpad) && (follow_kept(self, buffer) || changed))
     gst_base_transform_reconfigure_src(transform);
   return PARENT_CLASS->submit_input_buffer(transform, is_discont, buffer);
 }
@@ -312,13 +332,16 @@ static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **ou
     return GST_FLOW_OK;
   if (!self->active)
     return GST_FLOW_NOT_NEGOTIATED;
+  const GstScintElementInfo *info = class_of(self)->info;
   *output = gst_scint_worker_process(&self->worker, input, &error);
-  if (!*output) {
+  if (!*output ||
+      (info->annotate && !info->annotate(self->active->own, transform->srcpad, *output, &error))) {
+    gst_clear_buffer(output);
     gst_scint_report(self, GST_MESSAGE_ERROR, error);
     return GST_FLOW_ERROR;
   }
   if (self->active->post_messages && scint_lanes_plan(self->worker.lanes)->results_size)
-    gst_scint_post_results(GST_ELEMENT(self), *output, class_of(self)->info->results);
+    gst_scint_post_results(GST_ELEMENT(self), *output, info->results);
   return GST_FLOW_OK;
 }
 
@@ -355,7 +378,7 @@ static void gst_scint_element_init(GstScintElement *self) {
   self->counters = g_atomic_rc_box_new0(ScintCounters);
   self->backend_name = "none";
   gst_pad_add_probe(GST_BASE_TRANSFORM_SINK_PAD(self), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
-                    explain_refused_caps, self, NULL);
+                    examine_caps, self, NULL);
 }
 
 static void add_pad_template(GstScintElementClass *klass, const char *name,

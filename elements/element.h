@@ -34,9 +34,13 @@ typedef struct {
   const char *const *outputs;
   int (*score_output)(const GstScintChoice *choice, const char *output);
 
-  bool resizes;         /* the plan sets the output's size */
-  const char *results;  /* the kind that it may attach */
-  bool reads_keypoints; /* jobs get those that come with the frame */
+  bool resizes;        /* the plan sets the output's size */
+  const char *results; /* the kind that it may attach */
+  bool draws; /* jobs get the frame's results, and as input the kept frame if there is one */
+
+  /* Optional, and given the source pad: adds metas to an output frame; answers a query. */
+  bool (*annotate)(const void *settings, GstPad *pad, GstBuffer *frame, GError **error);
+  bool (*answer)(GstPad *pad, GstQuery *query);
 } GstScintElementInfo;
 
 GType gst_scint_element_type(const GstScintElementInfo *info);

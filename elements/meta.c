@@ -27,3 +27,29 @@ void gst_scint_post_results(GstElement *element, GstBuffer *frame, const char *k
                         kind, GST_TYPE_BUFFER, gst_scint_get_results(frame, kind), NULL);
   gst_element_post_message(element, gst_message_new_element(GST_OBJECT(element), body));
 }
+
+const char *const gst_scint_kind_names[SCINT_KINDS] = {
+    GST_SCINT_KEYPOINTS, GST_SCINT_PEAKS, GST_SCINT_BLOBS, GST_SCINT_RANGE, GST_SCINT_THRESHOLD};
+
+bool gst_scint_map_results(GstBuffer *frame, ScintKind kind, GstScintMapped *mapped,
+                           GError **error) {
+  const char *name = gst_scint_kind_names[kind];
+  GstBuffer *results = gst_scint_get_results(frame, name);
+  if (!results)
+    return true;
+  if (!gst_buffer_map(results, &mapped->map, GST_MAP_READ))
+    return SCINT_FAIL(error, DEVICE, "The frame's %s could not be read. Restart the pipeline.",
+                      name);
+  mapped->buffer = results;
+  return scint_results_are_whole(&(ScintResults){(const void *)mapped->map.data, mapped->map.size},
+                                 kind) ||
+         SCINT_FAIL(error, FORMAT,
+                    "The frame's %s are cut short or have another layout. Attach them as records.h "
+                    "describes.",
+                    name);
+}
+
+void gst_scint_unmap_results(GstScintMapped *mapped) {
+  if (mapped->buffer)
+    gst_buffer_unmap(mapped->buffer, &mapped->map);
+}

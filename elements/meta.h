@@ -1,6 +1,7 @@
 /* Results on buffers and on the bus. */
 #pragma once
 
+#include "core/kinds.h"
 #include "elements/scint.h"
 
 void gst_scint_register_meta(void);
@@ -9,3 +10,17 @@ void gst_scint_register_meta(void);
 void gst_scint_set_results(GstBuffer *frame, const char *kind, GstBuffer *results);
 
 void gst_scint_post_results(GstElement *element, GstBuffer *frame, const char *kind);
+
+extern const char *const gst_scint_kind_names[SCINT_KINDS];
+
+typedef struct {
+  GstBuffer *buffer;
+  GstMapInfo map;
+} GstScintMapped;
+
+/* Waits for the GPU, and checks the layout. The data stay NULL if the frame has none of the kind.
+ */
+bool gst_scint_map_results(GstBuffer *frame, ScintKind kind, GstScintMapped *mapped,
+                           GError **error);
+void gst_scint_unmap_results(GstScintMapped *mapped);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GstScintMapped, gst_scint_unmap_results)

@@ -24,8 +24,11 @@ G_BEGIN_DECLS
  * in the meta, and the frame's "pts". */
 #define GST_SCINT_RESULTS_MESSAGE "scint-results"
 
-#define GST_SCINT_KEYPOINTS "keypoints" /* records: ScintKeypoint */
+#define GST_SCINT_KEYPOINTS "keypoints" /* records: ScintKeypoint or ScintDescribedKeypoint */
+#define GST_SCINT_PEAKS "peaks"         /* records: ScintPeak */
+#define GST_SCINT_BLOBS "blobs"         /* records: ScintBlob */
 #define GST_SCINT_RANGE "range"         /* no records: the window that scintconvert used */
+#define GST_SCINT_THRESHOLD "threshold" /* no records: `low` is the level that was measured */
 
 /* A frame's results of one kind, or NULL. The frame owns them. Mapping them waits for the GPU. */
 GST_SCINT_API GstBuffer *gst_scint_get_results(GstBuffer *frame, const char *kind);

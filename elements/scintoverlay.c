@@ -8,8 +8,12 @@
 
 static const GstScintProperty properties[] = {
     GST_SCINT_WINDOW_PROPERTIES,
-    GST_SCINT_UINT("keypoint-color", ScintOverlaySettings, keypoint_colour, 0xff00ff00, 0,
+    GST_SCINT_UINT("keypoint-color", ScintOverlaySettings, colours[SCINT_KEYPOINTS], 0xff00ff00, 0,
                    G_MAXUINT, "The colour of keypoints, as 0xAARRGGBB; the alpha is ignored"),
+    GST_SCINT_UINT("peak-color", ScintOverlaySettings, colours[SCINT_PEAKS], 0xffffff00, 0,
+                   G_MAXUINT, "The colour of peaks, as 0xAARRGGBB; the alpha is ignored"),
+    GST_SCINT_UINT("blob-color", ScintOverlaySettings, colours[SCINT_BLOBS], 0xffff0000, 0,
+                   G_MAXUINT, "The colour of blobs, as 0xAARRGGBB; the alpha is ignored"),
     GST_SCINT_DOUBLE("line-width", ScintOverlaySettings, line_width, 1, 1, 64,
                      "The width of lines, in pixels"),
     {0}};
@@ -33,5 +37,5 @@ const GstScintElementInfo gst_scint_overlay_info = {
     .inputs = gst_scint_usual_formats,
     .outputs = gst_scint_colour_formats,
     .score_output = score_output,
-    .reads_keypoints = true,
+    .draws = true,
 };

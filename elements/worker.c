@@ -1,11 +1,12 @@
 #include "elements/worker.h"
 
 #include "elements/caps.h"
+#include "elements/kept.h"
 #include "elements/meta.h"
 
 /* The memory of one frame's job. */
 typedef struct {
-  GstScintInput in, keypoints;
+  GstScintInput in, lists[SCINT_LIST_KINDS];
   GstMemory *out, *results;
   GstScintExport export;
 } Buffers;
@@ -40,7 +41,8 @@ bool gst_scint_worker_configure(GstScintWorker *worker, const GstScintOwner *own
   worker->in_layout = in_layout;
   worker->out_layout = out_layout;
   worker->frames.content = SCINT_HOLDS_FRAMES;
-  worker->keypoints.content = SCINT_HOLDS_RESULTS;
+  for (int kind = 0; kind < SCINT_LIST_KINDS; kind++)
+    worker->lists[kind].content = SCINT_HOLDS_RESULTS;
   return true;
 }
 
@@ -60,14 +62,15 @@ bool gst_scint_worker_serves(const GstScintWorker *worker, const GstCaps *in, Gs
 }
 
 void gst_scint_worker_set_caps(GstScintWorker *worker, const GstCaps *in, GstCaps *out) {
-  worker->frames.declared = gst_scint_foreign_kind_of(in);
+  worker->declared = gst_scint_foreign_kind_of(in);
   gst_scint_exporter_set_caps(&worker->exporter, out);
 }
 
 void gst_scint_worker_clear(GstScintWorker *worker) {
   g_clear_pointer(&worker->lanes, scint_lanes_free);
   gst_scint_importer_clear(&worker->frames);
-  gst_scint_importer_clear(&worker->keypoints);
+  for (int kind = 0; kind < SCINT_LIST_KINDS; kind++)
+    gst_scint_importer_clear(&worker->lists[kind]);
   gst_scint_exporter_clear(&worker->exporter);
   gst_scint_allocator_clear(&worker->outputs);
   gst_scint_allocator_clear(&worker->results);
@@ -75,17 +78,23 @@ void gst_scint_worker_clear(GstScintWorker *worker) {
 
 static bool import_inputs(GstScintWorker *worker, GstBuffer *buffer, Buffers *buffers,
                           ScintJob *job, GError **error) {
-  if (!gst_scint_import(&worker->frames, &worker->owner, buffer, &worker->in_layout,
+  GstSample *kept = worker->info->draws ? gst_scint_get_kept(buffer) : NULL;
+  worker->frames.declared = kept ? NULL : worker->declared;
+  if (!gst_scint_import(&worker->frames, &worker->owner,
+                        kept ? gst_sample_get_buffer(kept) : buffer, &worker->in_layout,
                         scint_lanes_plan(worker->lanes), &buffers->in, error))
     return false;
-  GstBuffer *keypoints =
-      worker->info->reads_keypoints ? gst_scint_get_results(buffer, GST_SCINT_KEYPOINTS) : NULL;
-  if (!keypoints)
-    return true;
-  job->keypoints_size = MAX(gst_buffer_get_size(keypoints), sizeof(ScintResultsHeader));
-  const ScintLayout layout = scint_tight_layout(job->keypoints_size, 1);
-  return gst_scint_import(&worker->keypoints, &worker->owner, keypoints, &layout, NULL,
-                          &buffers->keypoints, error);
+  for (int kind = 0; kind < SCINT_LIST_KINDS && worker->info->draws; kind++) {
+    GstBuffer *list = gst_scint_get_results(buffer, gst_scint_kind_names[kind]);
+    if (!list)
+      continue;
+    job->lists[kind].size = MAX(gst_buffer_get_size(list), sizeof(ScintResultsHeader));
+    const ScintLayout layout = scint_tight_layout(job->lists[kind].size, 1);
+    if (!gst_scint_import(&worker->lists[kind], &worker->owner, list, &layout, NULL,
+                          &buffers->lists[kind], error))
+      return false;
+  }
+  return true;
 }
 
 static bool take_outputs(GstScintWorker *worker, Buffers *buffers, GError **error) {
@@ -125,7 +134,9 @@ static bool run(GstScintWorker *worker, Buffers *buffers, ScintJob *job, ScintFe
   if (!queue)
     return false;
   job->in = (ScintPicture){plan->in, gst_scint_input_read(&buffers->in, queue)};
-  job->keypoints = (ScintResultsHeader *)gst_scint_input_read(&buffers->keypoints, queue).data[0];
+  for (int kind = 0; kind < SCINT_LIST_KINDS; kind++)
+    job->lists[kind].header =
+        (ScintResultsHeader *)gst_scint_input_read(&buffers->lists[kind], queue).data[0];
   job->out = (ScintPicture){plan->out, buffers->out ? begin_write(buffers->out, queue)
                                                     : buffers->export.loan.planes};
   job->results = (ScintResultsHeader *)begin_write(buffers->results, queue).data[0];
@@ -148,6 +159,8 @@ static GstBuffer *make_output(GstScintWorker *worker, GstBuffer *input, Buffers 
     return NULL;
   /* This leaves out the metas that describe the old memory, the video meta among them. */
   gst_buffer_copy_into(output, input, GST_BUFFER_COPY_METADATA, 0, -1);
+  if (worker->info->draws)
+    gst_scint_drop_kept(output);
   if (buffers->results) {
     g_autoptr(GstBuffer) results = gst_scint_buffer_around(buffers->results);
     gst_scint_set_results(output, worker->info->results, results);
@@ -166,7 +179,8 @@ GstBuffer *gst_scint_worker_process(GstScintWorker *worker, GstBuffer *buffer, G
   worker->owner.counters->frames += output != NULL;
   gst_scint_export_clear(&buffers.export);
   gst_scint_input_clear(&buffers.in, fence);
-  gst_scint_input_clear(&buffers.keypoints, fence);
+  for (int kind = 0; kind < SCINT_LIST_KINDS; kind++)
+    gst_scint_input_clear(&buffers.lists[kind], fence);
   g_clear_pointer(&buffers.out, gst_memory_unref);
   g_clear_pointer(&buffers.results, gst_memory_unref);
   return output;

@@ -12,7 +12,8 @@ typedef struct {
   GstScintOwner owner;
   ScintLanes *lanes; /* NULL until configured */
   ScintLayout in_layout, out_layout;
-  GstScintImporter frames, keypoints;
+  const GstScintForeignKind *declared; /* by the input's caps */
+  GstScintImporter frames, lists[SCINT_LIST_KINDS];
   GstScintExporter exporter;
   GstScintAllocator *outputs, *results;
 } GstScintWorker;

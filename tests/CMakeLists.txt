@@ -36,7 +36,8 @@ function(scint_add_suite name library)
   endforeach()
 endfunction()
 
-foreach(name convert dart encoder extrema geodesic live locale maskfiles memory morph project refusals results)
+foreach(name blobs convert dart encoder extrema geodesic live locale maskfiles memory morph overlay peaks
+        project refusals results threshold)
   scint_add_suite(${name} scint cpu emulator cuda)
 endforeach()
 # Reconstruction is also tested below the elements.
@@ -81,5 +82,8 @@ foreach(name c python boards cameras gige selfcheck install)
   foreach(backend cpu cuda)
     scint_add_test(example-${name} ${backend} ${CMAKE_CURRENT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR} ${name})
   endforeach()
+endforeach()
+foreach(backend cpu cuda)
+  scint_add_test(samples ${backend} ${CMAKE_CURRENT_SOURCE_DIR}/samples ${PROJECT_BINARY_DIR})
 endforeach()
 scint_add_test(example-device cuda ${CMAKE_CURRENT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR} device)

@@ -9,7 +9,7 @@ namespace {
 
 struct Reconstructor {
   Worklist list;
-  Forest forest;
+  ScintForest forest;
   uint32_t *seeds;
 };
 
@@ -20,7 +20,7 @@ struct FloodArgs {
 };
 
 __global__ void plant_open_pixels(const __grid_constant__ FloodArgs args) {
-  const Forest &forest = args.state.forest;
+  const ScintForest &forest = args.state.forest;
   const WordPlace place = word_place();
   if (place.y >= forest.height)
     return;
@@ -37,23 +37,25 @@ __global__ void plant_open_pixels(const __grid_constant__ FloodArgs args) {
 }
 
 __global__ void join_seeds(const __grid_constant__ FloodArgs args) {
-  const Forest &forest = args.state.forest;
+  const ScintForest &forest = args.state.forest;
   const WordPlace place = word_place();
   if (place.y >= forest.height || place.column >= forest.words)
     return;
-  const uint32_t word = forest.word(place.column, place.y);
-  for (uint32_t seeds = run_starts(args.state.seeds[place.y * forest.words + place.column] & word);
+  const uint32_t word = scint_forest_word(&forest, place.column, place.y);
+  for (uint32_t seeds =
+           scint_run_starts(args.state.seeds[place.y * forest.words + place.column] & word);
        seeds; seeds &= seeds - 1)
-    forest.unite(0, forest.first_node(place.column, place.y) + run_index(word, __ffs(seeds) - 1));
+    scint_unite(&forest, 0,
+                scint_first_node(&forest, place.column, place.y) +
+                    scint_run_index(word, scint_lowest_bit(seeds)));
 }
 
 __global__ void flood_seeded(const __grid_constant__ FloodArgs args) {
-  const Forest &forest = args.state.forest;
+  const ScintForest &forest = args.state.forest;
   const WordPlace place = word_place();
-  uint32_t reached = 0, node = forest.first_node(place.column, place.y);
-  for (uint32_t left = place.y < forest.height ? forest.word(place.column, place.y) : 0; left;
-       left ^= first_run(left))
-    reached |= forest.find(node++) == 0 ? first_run(left) : 0;
+  uint32_t reached = 0;
+  SCINT_FOR_EACH_RUN (&forest, place.column, place.y, run, node)
+    reached |= scint_find_root(&forest, node) == 0 ? run : 0;
   for (int x = place.column * 32; reached; x += 16, reached >>= 16) {
     Run<uint8_t, 16> run = load_run<uint8_t, 16>(args.job.marker, x, place.y);
     SCINT_UNROLL
@@ -66,7 +68,7 @@ __global__ void flood_seeded(const __grid_constant__ FloodArgs args) {
 } // namespace
 
 void *prepare_reconstruction(ScintWorkspace *workspace, int width, int height) {
-  const Forest forest = prepare_forest(workspace, width, height);
+  const ScintForest forest = scint_forest_prepare(workspace, width, height, false);
   return adopt(workspace,
                new Reconstructor{prepare_worklist(workspace, width, height), forest,
                                  allocate<uint32_t>(workspace, size_t(forest.words) * height)});
@@ -79,9 +81,9 @@ void reconstruct(ScintQueue *queue, void *state, const ScintReconstruction *job)
   reset_worklist(queue, args.state.list);
   if (floods) {
     args.state.forest.diagonals = job->connectivity == 8;
-    const Grid grid = args.state.forest.grid();
+    const Grid grid = grid_over(args.state.forest);
     launch(queue, plant_open_pixels, grid, args);
-    grow_forest(queue, args.state.forest);
+    launch(queue, join_runs, grid, args.state.forest);
     launch(queue, join_seeds, grid, args);
     launch(queue, flood_seeded, grid, args);
   }

@@ -153,19 +153,10 @@ struct Step {
 
 } // namespace
 
-void add_blurs(Chain &chain, ScintWorkspace *workspace, const ScintScaleSpace &space) {
-  const int layers = space.pyramid.layers, octaves = space.pyramid.n_octaves;
-  const auto add = [&](int level, int first, int last) {
-    Step{chain, workspace, space, level, first, last}
-        .add_fitting<5, 6, 8, 10, 13, 18, MAX_UNROLLED_RADIUS>();
-  };
-  add(0, 0, 1);
-  for (int o = 0; o < octaves; o++)
-    for (int level = 1; level <= layers; level++)
-      add(level, o, o + 1);
-  /* No octave waits for the last two levels, so each is one launch for all. */
-  add(layers + 1, 0, octaves);
-  add(layers + 2, 0, octaves);
+void add_blur(Chain &chain, ScintWorkspace *workspace, const ScintScaleSpace &space, int level,
+              int first, int last) {
+  Step{chain, workspace, space, level, first, last}
+      .add_fitting<5, 6, 8, 10, 13, 18, MAX_UNROLLED_RADIUS>();
 }
 
 } // namespace scint

@@ -11,7 +11,7 @@ constexpr int ROWS = 4; /* for each thread, of 4 pixels */
 struct InputArgs {
   ScintPyramid pyramid;
   ScintImage image;
-  KeypointList list;
+  Findings findings;
 };
 
 __device__ __forceinline__ void forget_last_frame(const InputArgs &args) {
@@ -19,8 +19,10 @@ __device__ __forceinline__ void forget_last_frame(const InputArgs &args) {
   for (size_t i = thread; i < args.pyramid.taken_words;
        i += size_t(gridDim.x) * gridDim.y * THREADS)
     args.pyramid.taken[i] = 0;
-  if (thread == 0)
-    *args.list.found = 0;
+  if (thread == 0) {
+    *args.findings.list.found = 0;
+    *args.findings.frame = args.image;
+  }
 }
 
 template <ScintSample SAMPLE>
@@ -79,13 +81,13 @@ __global__ void scale_input(const __grid_constant__ InputArgs args) {
 } // namespace
 
 void load_input(ScintQueue *queue, const ScintPyramid &pyramid, const ScintImage &image,
-                const KeypointList &list) {
+                const Findings &findings) {
   const ScintOctave &octave = pyramid.octaves[0];
   const dim3 blocks(scint_max(scint_div_up(octave.width, THREADS * 4), 1),
                     scint_max(scint_div_up(octave.height, ROWS), 1));
   SCINT_WITH_SAMPLE(
       image.sample, sample,
-      launch(queue, scale_input<sample>, {blocks, THREADS}, InputArgs{pyramid, image, list}));
+      launch(queue, scale_input<sample>, {blocks, THREADS}, InputArgs{pyramid, image, findings}));
 }
 
 } // namespace scint

@@ -14,8 +14,7 @@ constexpr int WIDTH = 60; /* the first and last lanes only serve their neighbour
 struct SearchArgs {
   ScintPyramid pyramid;
   Tiling tiling;
-  ScintImage image;
-  KeypointList list;
+  Findings findings;
 };
 
 struct Bounds {
@@ -100,12 +99,9 @@ __device__ __forceinline__ void try_site(const SearchArgs &args, ScintSite site)
   const ScintRanked ranked = scint_rank(pyramid, site, &fit);
   const size_t index = scint_site_index(pyramid, site);
   const uint32_t bit = 1u << index % 32;
-  if (!scint_lies_on_measurement(pyramid, &args.image, &ranked) ||
-      atomicOr(&pyramid->taken[index / 32], bit) & bit)
-    return;
-  const uint32_t slot = atomicAdd(args.list.found, 1u);
-  if (slot < args.list.capacity)
-    args.list.entries[slot] = ranked;
+  if (scint_lies_on_measurement(pyramid, args.findings.frame, &ranked) &&
+      !(atomicOr(&pyramid->taken[index / 32], bit) & bit))
+    args.findings.list.add(ranked);
 }
 
 __global__ void __launch_bounds__(32 * WARPS)
@@ -135,12 +131,11 @@ __global__ void __launch_bounds__(32 * WARPS)
 
 } // namespace
 
-void search(ScintQueue *queue, const ScintPyramid &pyramid, const ScintImage &image,
-            const KeypointList &list) {
-  const Tiling tiling(pyramid, 0, pyramid.n_octaves, WIDTH, WARPS * ROWS,
-                      2 * SCINT_SIFT_BORDER - 1);
+void add_search(Chain &chain, const ScintPyramid &pyramid, const Findings &findings, int first,
+                int last) {
+  const Tiling tiling(pyramid, first, last, WIDTH, WARPS * ROWS, 2 * SCINT_SIFT_BORDER - 1);
   const dim3 blocks(tiling.blocks, scint_div_up(pyramid.layers, LAYERS));
-  launch(queue, search_strips, {blocks, dim3(32, WARPS)}, SearchArgs{pyramid, tiling, image, list});
+  chain.add(search_strips, {blocks, dim3(32, WARPS)}, SearchArgs{pyramid, tiling, findings});
 }
 
 } // namespace scint

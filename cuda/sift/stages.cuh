@@ -1,8 +1,8 @@
-/* The stages of keypoint detection: pyramid, search, order. */
+/* The stages of keypoint detection: pyramid, search, order, orientations and descriptors. */
 #pragma once
 
 #include "core/scale_space.h"
-#include "cuda/launch.cuh"
+#include "cuda/rank.cuh"
 
 namespace scint {
 
@@ -36,20 +36,44 @@ struct Tiling {
   }
 };
 
-/* Keypoints in no order. Past its capacity they are still counted, and marked in the pyramid. */
-struct KeypointList {
-  ScintRanked *entries;
-  uint32_t capacity;
-  uint32_t *found, *listed;
+/* A keypoint is a function of the site where it settled, so the map of sites can give it again. */
+struct TakenSites {
+  ScintPyramid pyramid;
+
+  __device__ __forceinline__ size_t words() const { return pyramid.taken_words; }
+
+  template <class Visit>
+  __device__ __forceinline__ void visit_word(size_t word, Visit visit) const {
+    for (uint32_t bits = pyramid.taken[word]; bits; bits &= bits - 1) {
+      const ScintSite site = scint_site_at(&pyramid, word * 32 + __ffs(bits) - 1);
+      const ScintCube cube = scint_cube_at(&pyramid, site);
+      const ScintFit fit = scint_fit(&cube, pyramid.edge);
+      visit(scint_rank(&pyramid, site, &fit));
+    }
+  }
+};
+
+/* Where the search leaves its sites, and finds the frame: its kernels' arguments are fixed. */
+struct Findings {
+  Ranking list;
+  ScintImage *frame;
 };
 
 /* Writes the scaled input to the pyramid, and empties the list and the map of sites. */
 void load_input(ScintQueue *queue, const ScintPyramid &pyramid, const ScintImage &image,
-                const KeypointList &list);
-void add_blurs(Chain &chain, ScintWorkspace *workspace, const ScintScaleSpace &space);
-void search(ScintQueue *queue, const ScintPyramid &pyramid, const ScintImage &image,
-            const KeypointList &list);
-void write_in_order(ScintQueue *queue, const ScintScaleSpace &space, const KeypointList &list,
-                    ScintResultsHeader *results);
+                const Findings &findings);
+
+/* These two work on the octaves [first, last). */
+void add_blur(Chain &chain, ScintWorkspace *workspace, const ScintScaleSpace &space, int level,
+              int first, int last);
+void add_search(Chain &chain, const ScintPyramid &pyramid, const Findings &findings, int first,
+                int last);
+
+/* From all listed sites, sorted, to a ranking that has only `sorted` and the counts. */
+Ranking add_orientations(Chain &chain, ScintWorkspace *workspace, const ScintPyramid &pyramid,
+                         const Ranking &sites);
+
+void write_keypoints(ScintQueue *queue, const ScintScaleSpace &space, const Ranking &list,
+                     ScintResultsHeader *results);
 
 } // namespace scint

@@ -2,7 +2,7 @@
 
 #include <gst/app/app.h>
 
-#include "elements/scint.h"
+#include "tests/support/rig.h"
 
 #define STRETCHES 5
 #define STRETCH_MICROSECONDS 5000
@@ -21,6 +21,8 @@ typedef struct {
   gint64 stretch_start;
   double times[STRETCHES + 1]; /* the first is more warm-up */
   int stretches;
+  GArray *delays; /* only if frames go through one at a time */
+  gint64 sent_at;
 } Feed;
 
 static GstElement *launch(const char *caps, const char *elements, const char *sink) {
@@ -92,6 +94,7 @@ static GstBuffer *pinned_frame(Feed *feed, GstAppSrc *source, GstBuffer *pixels)
 static void send_frame(GstAppSrc *source, G_GNUC_UNUSED guint length, void *data) {
   Feed *feed = data;
   GstBuffer *frame = feed->frames->pdata[feed->sent++ % feed->frames->len];
+  feed->sent_at = g_get_monotonic_time();
   if (g_atomic_int_get(&feed->stretches) > STRETCHES)
     gst_app_src_end_of_stream(source);
   else
@@ -101,7 +104,10 @@ static void send_frame(GstAppSrc *source, G_GNUC_UNUSED guint length, void *data
 }
 
 static void read_output(GstBuffer *output) {
-  GstBuffer *results = gst_scint_get_results(output, GST_SCINT_KEYPOINTS);
+  const char *kinds[] = {GST_SCINT_KEYPOINTS, GST_SCINT_PEAKS, GST_SCINT_BLOBS};
+  GstBuffer *results = NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !results; i++)
+    results = gst_scint_get_results(output, kinds[i]);
   GstMapInfo map;
   if (!gst_buffer_map(results ? results : output, &map, GST_MAP_READ))
     g_error("The output cannot be read");
@@ -113,12 +119,17 @@ static GstPadProbeReturn receive_frame(G_GNUC_UNUSED GstPad *pad, GstPadProbeInf
   Feed *feed = data;
   if (feed->sink_reads)
     read_output(GST_PAD_PROBE_INFO_BUFFER(info));
+  if (feed->delays && feed->received > WARM_UP)
+    g_array_append_vals(feed->delays, &(double){(double)(g_get_monotonic_time() - feed->sent_at)},
+                        1);
   feed->stretch_frames++;
   if (++feed->received % GROUP || feed->stretches > STRETCHES)
     return GST_PAD_PROBE_OK;
   const gint64 now = g_get_monotonic_time();
   if (feed->received > WARM_UP) {
-    if (now - feed->stretch_start < STRETCH_MICROSECONDS)
+    const bool wants_delays = feed->delays && feed->stretch_frames < 50 &&
+                              now - feed->stretch_start < 10L * STRETCH_MICROSECONDS;
+    if (now - feed->stretch_start < STRETCH_MICROSECONDS || wants_delays)
       return GST_PAD_PROBE_OK;
     feed->times[feed->stretches] = (double)(now - feed->stretch_start) / feed->stretch_frames;
     g_atomic_int_inc(&feed->stretches);
@@ -144,10 +155,12 @@ static GPtrArray *frames_for(GstBuffer *frame, const char *caps, Origin origin) 
   return frames;
 }
 
-double time_elements(const char *elements, GstBuffer *frame, const char *caps, Origin origin,
+Timing time_elements(const char *elements, GstBuffer *frame, const char *caps, Origin origin,
                      gboolean sink_reads) {
   Feed feed = {
       .origin = origin, .sink_reads = sink_reads, .frames = frames_for(frame, caps, origin)};
+  g_autoptr(GArray) delays = g_array_new(false, false, sizeof(double));
+  feed.delays = sink_reads && !strstr(elements, "queue") ? delays : NULL;
   g_autoptr(GstElement) pipeline = launch(caps, elements, "fakesink");
   g_autoptr(GstElement) source = gst_bin_get_by_name(GST_BIN(pipeline), "source");
   g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
@@ -156,8 +169,12 @@ double time_elements(const char *elements, GstBuffer *frame, const char *caps, O
                             &feed, NULL);
   gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, receive_frame, &feed, NULL);
   play_to_the_end(pipeline);
+  const double megabytes = (double)transfer_stat(pipeline, NULL, "device-bytes") / 1e6;
   gst_element_set_state(pipeline, GST_STATE_NULL);
   gst_clear_object(&feed.pool);
   qsort(feed.times + 1, STRETCHES, sizeof *feed.times, compare_times);
-  return feed.times[1 + STRETCHES / 2];
+  g_array_sort(delays, compare_times);
+  const double *sorted = (const double *)delays->data;
+  return (Timing){feed.times[1 + STRETCHES / 2], delays->len ? sorted[delays->len / 2] : 0,
+                  delays->len ? sorted[delays->len * 99 / 100] : 0, megabytes};
 }

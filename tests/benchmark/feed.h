@@ -18,9 +18,15 @@ static inline size_t rotation_length(size_t frame_bytes) {
   return CLAMP(((size_t)256 << 20) / frame_bytes, 4, 256);
 }
 
+typedef struct {
+  double each;
+  double median_delay, worst_delay; /* to the 99th percentile; 0 unless frames go one at a time */
+  double device_megabytes;
+} Timing;
+
 /* Microseconds a frame in steady state: the median of five stretches. If `sink_reads`, the sink
  * maps the results, or the frame if there are none. */
-double time_elements(const char *elements, GstBuffer *frame, const char *caps, Origin origin,
+Timing time_elements(const char *elements, GstBuffer *frame, const char *caps, Origin origin,
                      gboolean sink_reads);
 
 G_END_DECLS

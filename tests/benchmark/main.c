@@ -8,7 +8,7 @@
 #include "tests/oracles/oracles.h"
 #include "tests/support/rig.h"
 
-typedef enum { NOISE, PHOTO, RINGS, SPIRAL } Content;
+typedef enum { NOISE, PHOTO, RINGS, SPIRAL, SPOTS, PITS, BLANK, FULL } Content;
 
 typedef struct {
   const char *elements;
@@ -47,6 +47,16 @@ static Grid *load_photo(const char *path, int width, int height) {
   return grid;
 }
 
+/* 5,000 of them at 4K, on noise. */
+static Grid *spot_scene(GRand *rand, int width, int height, double amplitude) {
+  Grid *grid = noise_grid(rand, width, height, 2000, 20);
+  for (int y = 20; y < height; y += 43)
+    for (int x = 19; x < width - 19; x += 38)
+      add_spot(grid, x + g_rand_double_range(rand, -5, 5), y + g_rand_double_range(rand, -5, 5),
+               amplitude * g_rand_double_range(rand, 0.5, 1), 1.5);
+  return grid;
+}
+
 static Grid *make_content(const Case *c, GRand *rand) {
   const char *path = g_getenv("SCINT_PHOTO");
   if (c->format)
@@ -59,6 +69,12 @@ static Grid *make_content(const Case *c, GRand *rand) {
     return ring_scene(rand, c->width, c->height, 5000);
   case SPIRAL:
     return degenerate_mask(3, c->width, c->height);
+  case SPOTS:
+  case PITS:
+    return spot_scene(rand, c->width, c->height, c->content == SPOTS ? 1500 : -1500);
+  case BLANK:
+  case FULL:
+    return degenerate_mask(c->content == FULL, c->width, c->height);
   default:
     return random_grid(rand, c->type, c->width, c->height);
   }
@@ -95,17 +111,18 @@ static void print_cell(double value) {
 
 static void run(Case c) {
   static const char *const origins[] = {"device", "pinned", "host"};
-  static const char *const contents[] = {"", " photo", " rings", " spiral"};
+  static const char *const contents[] = {"",       " photo", " rings", " spiral",
+                                         " spots", " pits",  " blank", " full"};
   static const char *const types[] = {"u8", "u16", "f32", "f64"};
   g_autofree char *label =
-      g_strdup_printf("| `%.70s` | %d x %d %s%s | %s%s |", c.elements, c.width, c.height,
-                      c.format ? c.format : types[c.type - U8], contents[c.content],
-                      origins[c.origin], c.sink_reads ? ", read" : "");
+      g_strdup_printf("| `%.*s` | %d x %d %s%s | %s%s |", strstr(c.elements, "mask=") ? 40 : 200,
+                      c.elements, c.width, c.height, c.format ? c.format : types[c.type - U8],
+                      contents[c.content], origins[c.origin], c.sink_reads ? ", read" : "");
   if (!g_regex_match_simple(pattern, label, 0, 0))
     return;
   GstBuffer *frame = frame_for(&c);
   g_autofree char *caps = frame_caps(c.format ? c.format : c.type->format, c.width, c.height);
-  const double ours = time_elements(c.elements, frame, caps, c.origin, c.sink_reads);
+  const Timing ours = time_elements(c.elements, frame, caps, c.origin, c.sink_reads);
 
   GstMapInfo map;
   gst_buffer_map(frame, &map, GST_MAP_READ);
@@ -114,10 +131,13 @@ static void run(Case c) {
   const bool compare = g_strcmp0(g_getenv("SCINT_BACKEND"), "cpu") != 0 && c.origin == FROM_DEVICE;
   const double npp = compare && c.npp_mask ? time_npp(&c, &peer) : 0;
   g_print("%s", label);
-  print_cell(ours);
+  print_cell(ours.each);
   print_cell(compare ? time_copy(&peer) : 0);
   print_cell(npp);
-  print_cell(npp / ours);
+  print_cell(npp / ours.each);
+  print_cell(ours.median_delay);
+  print_cell(ours.worst_delay);
+  print_cell(ours.device_megabytes);
   g_print("\n");
   gst_buffer_unmap(frame, &map);
 }
@@ -221,17 +241,65 @@ static void run_morphology(void) {
   }
 }
 
+/* As a stream, then one frame at a time, and perhaps as text. */
+static void run_analysis(Case c, bool as_text) {
+  const char *endings[] = {" ! queue", "", " ! queue ! scintresults"}, *elements = c.elements;
+  for (int i = 0; i < 2 + as_text; i++) {
+    g_autofree char *line = g_strconcat(elements, endings[i], NULL);
+    c.elements = line;
+    c.sink_reads = true;
+    run(c);
+  }
+}
+
 static void run_extrema(void) {
   const int frames[][2] = {{1920, 1080}, {640, 480}, {3840, 2160}};
-  const char *lines[] = {"scintextrema upscale=none ! queue", "scintextrema upscale=none",
-                         "scintextrema ! queue", "scintextrema",
-                         "scintextrema ! queue ! scintresults"};
+  const char *lines[] = {"scintextrema upscale=none", "scintextrema upscale=none descriptors=true",
+                         "scintextrema", "scintextrema descriptors=true"};
   for (size_t i = 0; i < G_N_ELEMENTS(frames); i++)
     for (size_t k = 0; k < G_N_ELEMENTS(lines); k++)
-      run((Case){lines[k], U8, frames[i][0], frames[i][1], .sink_reads = true, .content = PHOTO});
-  run((Case){lines[0], U8, 1920, 1080, FROM_HOST, .sink_reads = true, .content = PHOTO});
-  run((Case){lines[0], U16, 1920, 1080, .sink_reads = true, .content = PHOTO});
+      run_analysis((Case){lines[k], U8, frames[i][0], frames[i][1], .content = PHOTO}, i == 0);
+  run_analysis((Case){lines[1], U8, 1920, 1080, FROM_HOST, .content = PHOTO}, false);
   run((Case){"scintextrema upscale=none ! scintoverlay", U8, 1920, 1080, .content = PHOTO});
+  run_analysis((Case){lines[1], U16, 1920, 1080, .content = PHOTO}, false);
+  run_analysis((Case){lines[1], U8, 1920, 1080, .content = BLANK}, false);
+  run_analysis((Case){lines[1], U8, 1920, 1080, .content = NOISE}, false);
+}
+
+static void run_inspection(void) {
+  const char *inspect = "scintkeep ! scintmorph op=blackhat shape=ellipse size=31 ! scintthreshold "
+                        "! scintblobs min-area=12";
+  const char *thresholds[] = {"scintthreshold", "scintthreshold method=otsu",
+                              "scintthreshold value=100"};
+  const Case scenes[] = {
+      {NULL, U16, 3840, 2160, .content = SPOTS}, {NULL, F32, 3840, 2160, .content = SPOTS},
+      {NULL, U16, 640, 480, .content = SPOTS},   {NULL, U16, 3840, 2160, .content = NOISE},
+      {NULL, U16, 3840, 2160, .content = BLANK}, {NULL, U8, 3840, 2160, .content = PHOTO}};
+  for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
+    Case c = scenes[i];
+    for (int k = 0; k < 2; k++) {
+      c.elements = k ? "scintpeaks" : "scintpeaks min-distance=7";
+      run_analysis(c, i + k == 0);
+    }
+    for (size_t k = 0; k < G_N_ELEMENTS(thresholds); k++) {
+      c.elements = thresholds[k];
+      run(c);
+    }
+  }
+  run_analysis((Case){"scintpeaks sigma=0 min-distance=1", U8, 3840, 2160, .content = NOISE},
+               false);
+  run_analysis((Case){"scintthreshold value=127 ! scintblobs", U8, 3840, 2160, .content = NOISE},
+               false);
+  run_analysis((Case){"scintthreshold value=127 ! scintblobs connectivity=4", U8, 3840, 2160,
+                      .content = NOISE},
+               false);
+  const Content masks[] = {RINGS, BLANK, FULL, SPIRAL};
+  for (size_t i = 0; i < G_N_ELEMENTS(masks); i++)
+    run_analysis((Case){"scintblobs", U8, 3840, 2160, .content = masks[i]}, i == 0);
+  run_analysis((Case){"scintblobs", U8, 640, 480, .content = RINGS}, false);
+  for (Origin origin = FROM_DEVICE; origin <= FROM_HOST; origin++)
+    run_analysis((Case){inspect, U16, 3840, 2160, origin, .content = PITS}, true);
+  run_analysis((Case){inspect, U16, 1920, 1080, FROM_HOST, .content = PITS}, true);
 }
 
 static void run_projection(void) {
@@ -266,8 +334,9 @@ int main(int argc, char **argv) {
   gst_scint_register_elements(NULL);
   pattern = argc > 1 ? argv[1] : "";
   g_print("Microseconds a frame, back end %s\n\n", g_getenv("SCINT_BACKEND"));
-  g_print("| Elements | Frame | Input | Scint | Copy | NPP | NPP / Scint "
-          "|\n|---|---|---|--:|--:|--:|--:|\n");
+  g_print(
+      "| Elements | Frame | Input | Scint | Copy | NPP | NPP / Scint | Delay | 99th | Device MB "
+      "|\n|---|---|---|--:|--:|--:|--:|--:|--:|--:|\n");
   run_morphology();
   run_masks();
   run_compounds();
@@ -275,6 +344,7 @@ int main(int argc, char **argv) {
   if (strstr(pattern, "sweep"))
     run_every_size();
   run_extrema();
+  run_inspection();
   run_projection();
   run_conversion();
   return 0;

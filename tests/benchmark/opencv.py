@@ -1,6 +1,6 @@
 """Times the CPU back end beside OpenCV, on the same cores and in the same run.
 
-python3 opencv.py path/to/scint-benchmark [PATTERN]
+SCINT_PHOTO=photo.png python3 opencv.py path/to/scint-benchmark [PATTERN]
 """
 
 import os
@@ -15,7 +15,10 @@ import numpy as np
 
 TYPES = {"u8": np.uint8, "u16": np.uint16, "f32": np.float32}
 SHAPES = {"rect": cv2.MORPH_RECT, "ellipse": cv2.MORPH_ELLIPSE}
-USUAL = r"(rect size=(3|31|63)|ellipse size=(15|31))` \| 3840 x 2160 (u8|u16|f32) "
+USUAL = (
+    r"`scintmorph shape=(rect size=(3|31|63)|ellipse size=(15|31))` \| 3840 x 2160 (u8|u16|f32) "
+    r"|`scintextrema( descriptors=true)?` \| 1920 x 1080 u8 photo"
+)
 
 
 def erosion(shape, size, width, height, sample):
@@ -35,6 +38,10 @@ def peer_for(elements, frame):
     width, _, height, sample = frame.split()[:4]
     if match := re.fullmatch(r"`scintmorph shape=(rect|ellipse) size=(\d+)`", elements):
         return erosion(match[1], int(match[2]), int(width), int(height), sample)
+    if match := re.fullmatch(r"`scintextrema( descriptors=true)?`", elements):
+        photo = cv2.imread(os.environ["SCINT_PHOTO"], cv2.IMREAD_GRAYSCALE)
+        photo, sift = cv2.resize(photo, (int(width), int(height))), cv2.SIFT_create()
+        return lambda: (sift.detectAndCompute if match[1] else sift.detect)(photo, None)
     return None
 
 

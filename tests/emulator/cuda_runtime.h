@@ -49,11 +49,12 @@ uint32_t exchange(uint32_t value, int source);
 
 template <class T>
 T shuffle(T value, int source) {
-  static_assert(sizeof(T) == sizeof(uint32_t));
-  uint32_t bits = 0;
-  memcpy(&bits, &value, sizeof bits);
-  bits = exchange(bits, source);
-  memcpy(&value, &bits, sizeof bits);
+  static_assert(sizeof(T) % sizeof(uint32_t) == 0);
+  uint32_t words[sizeof(T) / sizeof(uint32_t)];
+  memcpy(words, &value, sizeof words);
+  for (uint32_t &word : words)
+    word = exchange(word, source);
+  memcpy(&value, words, sizeof words);
   return value;
 }
 
@@ -197,6 +198,8 @@ enum {
   cudaMemcpyDefault,
   cudaStreamNonBlocking,
   cudaEventDisableTiming,
+  cudaKernelNodeAttributePriority,
+  cudaGraphInstantiateFlagUseNodePriority,
   cudaFuncAttributeMaxDynamicSharedMemorySize
 };
 enum cudaDeviceAttr {
@@ -210,10 +213,13 @@ using cudaStream_t = struct EmulatedStream *;
 using cudaEvent_t = struct EmulatedEvent *;
 using cudaGraph_t = struct EmulatedGraph *;
 using cudaGraphExec_t = struct EmulatedGraph *;
-using cudaGraphNode_t = void *;
+using cudaGraphNode_t = struct EmulatedNode *;
 using cudaArray_t = struct EmulatedArray *;
 using CUcontext = struct EmulatedContext *;
 struct cudaFuncAttributes {};
+struct cudaKernelNodeAttrValue {
+  int priority;
+};
 struct cudaDeviceProp {
   const char *name = "Emulator";
   int major = 0, minor = 0, integrated = 0;
@@ -275,6 +281,8 @@ cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags);
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                    const cudaGraphNode_t *after, size_t count,
                                    const cudaKernelNodeParams *params);
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, int attribute,
+                                            const cudaKernelNodeAttrValue *value);
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph, unsigned flags);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);

@@ -1,5 +1,6 @@
 /* The emulated runtime: memory with guard pages, and streams that do no work until they must. */
 #include <deque>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -104,8 +105,13 @@ struct EmulatedArray {
   size_t row_bytes, rows;
 };
 
+struct EmulatedNode {
+  Task task;
+};
+
+/* In the order in which they run. */
 struct EmulatedGraph {
-  std::vector<Task> tasks;
+  std::list<EmulatedNode> nodes;
 };
 
 static cudaError_t enqueue(cudaStream_t stream, const Task &task) {
@@ -329,18 +335,26 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
 }
 
 /* Only straight chains are emulated. */
+/* A kernel goes as early as it may, so that one which lacks a dependency reads stale bytes. */
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
-                                   const cudaGraphNode_t *, size_t count,
+                                   const cudaGraphNode_t *after, size_t count,
                                    const cudaKernelNodeParams *params) {
   return call([&] {
-    if (count != size_t(!graph->tasks.empty()) ||
-        !is_valid_launch(params->gridDim, params->blockDim, params->sharedMemBytes))
+    if (!is_valid_launch(params->gridDim, params->blockDim, params->sharedMemBytes))
       return cudaErrorInvalidValue;
-    graph->tasks.push_back(launch_task(params->func, params->gridDim, params->blockDim,
-                                       params->kernelParams, params->sharedMemBytes));
-    *node = graph;
+    const auto last_needed =
+        std::find_if(graph->nodes.rbegin(), graph->nodes.rend(), [&](const EmulatedNode &other) {
+          return std::count(after, after + count, &other);
+        });
+    *node = &*graph->nodes.insert(last_needed.base(),
+                                  {launch_task(params->func, params->gridDim, params->blockDim,
+                                               params->kernelParams, params->sharedMemBytes)});
     return cudaSuccess;
   });
+}
+
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t, int, const cudaKernelNodeAttrValue *) {
+  return call([] { return cudaSuccess; });
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph, unsigned) {
@@ -351,8 +365,8 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph,
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
-  return enqueue(stream, [tasks = executable->tasks] {
-    for (const Task &task : tasks)
-      task();
+  return enqueue(stream, [nodes = executable->nodes] {
+    for (const EmulatedNode &node : nodes)
+      node.task();
   });
 }

@@ -25,6 +25,10 @@ static inline Grid *grid_new(int width, int height) {
   return grid;
 }
 
+static inline Grid *grid_copy(const Grid *grid) {
+  return g_memdup2(grid, sizeof(Grid) + sizeof(double) * grid_count(grid));
+}
+
 static inline bool grid_holds(const Grid *grid, int x, int y) {
   return x >= 0 && y >= 0 && x < grid->width && y < grid->height;
 }

@@ -22,7 +22,7 @@ typedef struct {
   const char *upscale;
 } SiftCase;
 
-/* One row for each keypoint: x, y, size, angle (unused), response, octave, layer. */
+/* One row for each keypoint: x, y, size, angle (-1), response, octave, layer. */
 Grid *oracle_sift(const Grid *image, const SiftCase *sift);
 
 /* `axes` holds the bin on which the image's centre lands, for each view. */
@@ -43,3 +43,18 @@ typedef struct {
 } DartCase;
 
 Grid *oracle_dart(const Grid *image, const DartCase *dart);
+
+/* One row for each blob: left, top, width, height, area, cx, cy. */
+Grid *oracle_blobs(const Grid *mask, int connectivity);
+
+typedef struct {
+  int distance, border;
+  double threshold, sigma, invalid; /* NaN: none */
+  bool minima, merge, is_integer;
+} PeaksCase;
+
+/* One row for each peak: x, y, value, cx, cy, intensity. */
+Grid *oracle_peaks(const Grid *image, const PeaksCase *peaks);
+
+double oracle_sigma_level(const Grid *image, double sigma, bool is_integer);
+double oracle_otsu_level(const Grid *image, bool is_integer);

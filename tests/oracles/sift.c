@@ -132,7 +132,7 @@ static void search_octave(const Octave *octave, GArray *rows) {
     for (int y = 5; y < base->height - 5; y++)
       for (int x = 5; x < base->width - 5; x++) {
         int p[3] = {x, y, l};
-        double row[7] = {0};
+        double row[7] = {[3] = -1};
         if (is_candidate(octave, p) && refine(octave, p, row) &&
             AT(seen, p[0], p[2] * base->height + p[1])++ == 0)
           g_array_append_vals(rows, row, 7);

@@ -3,19 +3,13 @@
 #include "tests/support/vectors.h"
 
 static ScintResultsHeader *detect(const char *settings, const Grid *image, const SampleType *type) {
-  g_autoptr(Rig) rig = rig_new("scintextrema %s", settings);
-  g_autoptr(GstBuffer) output = rig_process_grid(rig, image, type, TIGHT_STRIDE);
-  g_autoptr(Grid) passed_on = rig_read(rig, output);
-  assert_grids_equal(passed_on, image, type, "the frame");
-  ScintResultsHeader *results = copy_results(output, GST_SCINT_KEYPOINTS);
-  fail_unless((int)results->width == image->width && (int)results->height == image->height);
-  return results;
+  return analyse(image, type, GST_SCINT_KEYPOINTS, "scintextrema %s", settings);
 }
 
 static Grid *as_rows(const ScintResultsHeader *results) {
   Grid *rows = grid_new(7, (int)results->count);
   for (int i = 0; i < rows->height; i++) {
-    const ScintKeypoint *k = keypoints_of(results) + i;
+    const ScintKeypoint *k = record_of(results, i);
     memcpy(&AT(rows, 0, i),
            (double[]){k->x, k->y, k->size, k->angle, k->response, k->octave, k->layer},
            7 * sizeof(double));
@@ -25,11 +19,12 @@ static Grid *as_rows(const ScintResultsHeader *results) {
 
 static void assert_in_order(const ScintResultsHeader *results) {
   for (guint i = 1; i < results->count; i++) {
-    const ScintKeypoint *b = keypoints_of(results) + i, *a = b - 1;
+    const ScintKeypoint *b = record_of(results, i), *a = record_of(results, i - 1);
     const bool ordered = a->response != b->response ? a->response > b->response
                          : a->y != b->y             ? a->y < b->y
                          : a->x != b->x             ? a->x < b->x
-                                                    : a->size < b->size;
+                         : a->size != b->size       ? a->size < b->size
+                                                    : a->angle < b->angle;
     if (!ordered)
       ck_abort_msg("keypoint %u is out of order or repeated", i);
   }
@@ -48,6 +43,37 @@ static char *settings_for(const SiftCase *sift) {
                          sift->sigma, sift->contrast, sift->edge, sift->upscale);
 }
 
+static double descriptor_distance(const ScintResultsHeader *results, int index,
+                                  const double *want) {
+  const ScintDescribedKeypoint *point = record_of(results, index);
+  double sum = 0;
+  for (int k = 0; k < SCINT_DESCRIPTOR_SIZE; k++)
+    sum += pow(point->descriptor[k] - want[k], 2);
+  return sqrt(sum);
+}
+
+static Grid *descriptors_of(const ScintResultsHeader *results) {
+  Grid *rows = grid_new(SCINT_DESCRIPTOR_SIZE, (int)results->count);
+  for (int i = 0; i < rows->height; i++)
+    for (int k = 0; k < rows->width; k++)
+      AT(rows, k, i) = ((const ScintDescribedKeypoint *)record_of(results, i))->descriptor[k];
+  return rows;
+}
+
+static void assert_described(const ScintResultsHeader *results, const Grid *want,
+                             const Grid *descriptors, double distance) {
+  g_autoptr(Grid) got = as_rows(results);
+  int close = 0;
+  assert_matches(results, want, "with descriptors");
+  for (int i = 0; i < want->height; i++) {
+    const int match = matching_keypoint(got, &AT(want, 0, i));
+    close += match >= 0 && AT(got, 3, match) >= 0 &&
+             descriptor_distance(results, match, &AT(descriptors, 0, i)) <= distance;
+  }
+  fail_unless(close >= 0.98 * want->height && close > 10, "%d descriptors of %d agree", close,
+              want->height);
+}
+
 static void check_vector(const Vector *vector) {
   JsonObject *p = vector->parameters;
   g_autofree char *settings = settings_for(&(SiftCase){
@@ -56,6 +82,10 @@ static void check_vector(const Vector *vector) {
       json_object_get_boolean_member(p, "precise_upscale") ? "precise" : "legacy"});
   g_autofree ScintResultsHeader *results = detect(settings, vector->input, vector->type);
   assert_matches(results, vector->expected, vector->name);
+  g_autofree char *describing = g_strconcat(settings, " descriptors=true", NULL);
+  g_autofree ScintResultsHeader *described = detect(describing, vector->input, vector->type);
+  g_autoptr(Grid) descriptors = vector_array(vector, "expected_descriptors");
+  assert_described(described, vector->expected, descriptors, 16);
 }
 
 TEST(vectors) {
@@ -84,6 +114,62 @@ TEST(random_scenes_agree_with_the_oracle_and_across_back_ends) {
   }
 }
 
+TEST(descriptors_are_the_same_bytes_across_back_ends) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(9);
+  const char *cases[] = {"descriptors=true upscale=none",
+                         "descriptors=true upscale=legacy sigma=0.7 layers=8 contrast=0",
+                         "descriptors=true sigma=3 layers=1 contrast=0", "orientations=true"};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Grid) image = blob_scene(rand, 93, 71);
+    g_autofree char *on_cpu = g_strconcat(cases[i], " backend=cpu", NULL);
+    g_autofree ScintResultsHeader *results = detect(cases[i], image, U8);
+    g_autofree ScintResultsHeader *cpu_results = detect(on_cpu, image, U8);
+    fail_unless(results->count > 0 && keypoints_of(results)->angle >= 0 &&
+                results->record_size == (i < 3 ? 156 : 28));
+    assert_in_order(results);
+    assert_results_equal(results, cpu_results);
+  }
+}
+
+/* With 2^k + 1 pixels on a side, every octave samples the same places of the turned frame. */
+TEST(descriptors_follow_a_quarter_turn) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(10);
+  g_autoptr(Grid) image = blob_scene(rand, 129, 129);
+  g_autoptr(Grid) turned = grid_new(129, 129);
+  for (int y = 0; y < 129; y++)
+    for (int x = 0; x < 129; x++)
+      AT(turned, 128 - y, x) = AT(image, x, y);
+  g_autofree ScintResultsHeader *before =
+      detect("descriptors=true upscale=none octaves=1 sigma=1", image, U8);
+  g_autofree ScintResultsHeader *after =
+      detect("descriptors=true upscale=none octaves=1 sigma=1", turned, U8);
+  g_autoptr(Grid) want = as_rows(before);
+  g_autoptr(Grid) descriptors = descriptors_of(before);
+  for (int i = 0; i < want->height; i++)
+    memcpy(&AT(want, 0, i),
+           (double[]){128 - AT(want, 1, i), AT(want, 0, i), AT(want, 2, i), AT(want, 3, i) + 90},
+           4 * sizeof(double));
+  assert_described(after, want, descriptors, 3);
+}
+
+/* These gradients would overflow the histograms' integers, or vanish in them. */
+TEST(descriptors_ignore_the_contrast) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(11);
+  g_autoptr(Grid) image = blob_scene(rand, 110, 90);
+  g_autofree ScintResultsHeader *usual =
+      detect("descriptors=true contrast=0 upscale=none", image, U8);
+  g_autoptr(Grid) descriptors = descriptors_of(usual);
+  for (int power = -20; power <= 20; power += 40) {
+    g_autoptr(Grid) scaled = scaled_grid(image, ldexp(1, power), 0);
+    g_autoptr(Grid) want = as_rows(usual);
+    for (int i = 0; i < want->height; i++)
+      AT(want, 4, i) *= ldexp(1, power);
+    g_autofree ScintResultsHeader *results =
+        detect("descriptors=true contrast=0 upscale=none low=0 high=255", scaled, F32);
+    assert_described(results, want, descriptors, 3);
+  }
+}
+
 TEST(tiny_frames_agree_with_the_oracle) {
   g_autoptr(GRand) rand = g_rand_new_with_seed(2);
   for (int width = 2; width <= 24; width++) {
@@ -101,7 +187,7 @@ TEST(frames_without_structure_give_empty_results) {
   for (int i = 0; i < 8; i++) {
     g_autoptr(Grid) zeros = i < 4 ? grid_new(40, 30) : grid_new(1, 1);
     g_autoptr(Grid) flat = scaled_grid(zeros, 0, fills[i % 4]);
-    g_autofree ScintResultsHeader *results = detect("", flat, F32);
+    g_autofree ScintResultsHeader *results = detect(i % 2 ? "descriptors=true" : "", flat, F32);
     fail_unless(results->found == 0 && results->count == 0 &&
                 isfinite(results->low + results->high));
   }
@@ -109,10 +195,7 @@ TEST(frames_without_structure_give_empty_results) {
 
 TEST(noise_in_a_deep_frame_gives_no_keypoints) {
   g_autoptr(GRand) rand = g_rand_new_with_seed(3);
-  g_autoptr(Grid) noise = grid_new(160, 120);
-  for (size_t i = 0; i < grid_count(noise); i++)
-    for (int k = 0; k < 12; k++)
-      noise->values[i] += g_rand_int_range(rand, 40, 50);
+  g_autoptr(Grid) noise = noise_grid(rand, 160, 120, 500, 10);
   g_autofree ScintResultsHeader *results = detect("", noise, U16);
   fail_unless_equals_int(results->found, 0);
 }
@@ -202,6 +285,9 @@ TEST(a_limit_keeps_the_strongest) {
   g_autoptr(Grid) noise = random_grid(rand, U8, 320, 300);
   assert_limit_keeps_the_start("sigma=0.6 contrast=0 edge=1000 upscale=none", noise,
                                320 * 300 / 64 + 1);
+  g_autoptr(Grid) strip = grid_rows(noise, 0, 60);
+  assert_limit_keeps_the_start("sigma=0.6 contrast=0 edge=1000 upscale=none orientations=true",
+                               strip, 2 * 320 * 60 / 64);
 }
 
 TEST(ten_thousand_equal_dots) {

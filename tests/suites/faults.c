@@ -1,19 +1,13 @@
 /* Failures that only the emulator can produce on demand. */
-#include <dlfcn.h>
-
-#include "tests/emulator/control.h"
 #include "tests/support/suite.h"
 
 #define PIPELINE(count)                                                                            \
   "videotestsrc num-buffers=" #count " ! video/x-raw,format=GRAY16_LE,width=24,height=16 ! "       \
   "scintmorph op=open shape=ellipse size=7 ! scintroi ! scintgeodesic ! scintdartsmooth radius=2 " \
-  "! scintextrema upscale=none max-points=9 ! scintproject "                                       \
+  "! scintextrema upscale=none max-points=9 descriptors=true ! scintpeaks ! scintkeep ! "          \
+  "scintthreshold ! scintblobs ! scintproject "                                                    \
   "views=2 ! "                                                                                     \
   "scintoverlay ! scintresults ! fakesink"
-
-static ScintEmulator *emulator(void) {
-  return dlsym(RTLD_DEFAULT, "scint_emulator");
-}
 
 const char *suite_lacks(void) {
   return emulator() ? NULL : "the emulator";

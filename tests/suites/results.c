@@ -1,15 +1,7 @@
-/* Results on their way out: the meta, bus messages, JSON and the overlay. */
+/* Results on their way out: the meta, bus messages, JSON and CSV. */
 #include <json-glib/json-glib.h>
 
 #include "tests/support/suite.h"
-
-static Grid *one_blob(int width, int height, double x0, double y0) {
-  Grid *grid = grid_new(width, height);
-  for (int y = 0; y < height; y++)
-    for (int x = 0; x < width; x++)
-      AT(grid, x, y) = rint(100 * exp(-(pow(x - x0, 2) + pow(y - y0, 2)) / 50));
-  return grid;
-}
 
 static char *text_of(GstBuffer *buffer) {
   const size_t size = gst_buffer_get_size(buffer);
@@ -19,35 +11,155 @@ static char *text_of(GstBuffer *buffer) {
   return text;
 }
 
-TEST(json_says_what_the_meta_says) {
-  g_autoptr(GRand) rand = g_rand_new_with_seed(1);
-  g_autoptr(Grid) scene = blob_scene(rand, 90, 70);
-  g_autoptr(Rig) detector = rig_new("scintextrema max-points=12");
-  g_autoptr(GstBuffer) frame = rig_process_grid(detector, scene, U8, DEFAULT_STRIDE);
-  g_autofree ScintResultsHeader *want = copy_results(frame, GST_SCINT_KEYPOINTS);
-  g_autoptr(Rig) rig =
-      rig_new("scintextrema max-points=12 ! scintproject views=3 ! scintresults format=jsonl");
-  g_autofree char *line = text_of(rig_process_grid(rig, scene, U8, DEFAULT_STRIDE));
-  fail_unless(strchr(line, '\n') == line + strlen(line) - 1);
+typedef struct {
+  const char *name;
+  double value, tolerance;
+} Cell;
 
-  g_autoptr(JsonNode) root = json_from_string(line, NULL);
-  JsonObject *record = json_node_get_object(root);
-  JsonArray *points = json_object_get_array_member(record, "keypoints");
-  fail_unless(json_object_get_int_member(record, "width") == 90 &&
-              json_object_get_int_member(record, "height") == 70);
-  fail_unless(json_object_get_int_member(record, "keypoints_found") == want->found &&
-              want->found > 12);
-  fail_unless_equals_int(json_array_get_length(points), 12);
-  for (guint i = 0; i < 12; i++) {
-    const ScintKeypoint *k = keypoints_of(want) + i;
-    const char *keys[] = {"x", "y", "size", "response", "octave", "layer"};
-    const double values[] = {k->x, k->y, k->size, k->response, k->octave, k->layer};
-    for (int j = 0; j < 6; j++)
-      fail_unless(
-          fabs(json_object_get_double_member(json_array_get_object_element(points, i), keys[j]) -
-               values[j]) <= (j == 3 ? 1e-8 : 1e-4),
-          "%s of keypoint %u", keys[j], i);
+static int cells_of(int kind, const void *record, Cell cells[7]) {
+  const ScintKeypoint *k = record;
+  const ScintPeak *p = record;
+  const ScintBlob *b = record;
+  if (kind == 0)
+    memcpy(cells,
+           (Cell[]){{"x", k->x, 6e-5},
+                    {"y", k->y, 6e-5},
+                    {"size", k->size, 6e-5},
+                    {"angle", k->angle, 6e-5},
+                    {"response", k->response, 6e-9},
+                    {"octave", k->octave, 0},
+                    {"layer", k->layer, 0}},
+           7 * sizeof(Cell));
+  else if (kind == 1)
+    memcpy(cells,
+           (Cell[]){{"x", p->x, 0},
+                    {"y", p->y, 0},
+                    {"value", p->value, 0},
+                    {"cx", p->cx, 6e-5},
+                    {"cy", p->cy, 6e-5},
+                    {"intensity", p->intensity, 6e-9 * fabsf(p->intensity)}},
+           6 * sizeof(Cell));
+  else
+    memcpy(cells,
+           (Cell[]){{"left", b->left, 0},
+                    {"top", b->top, 0},
+                    {"width", b->width, 0},
+                    {"height", b->height, 0},
+                    {"area", b->area, 0},
+                    {"cx", b->cx, 6e-5},
+                    {"cy", b->cy, 6e-5}},
+           7 * sizeof(Cell));
+  return kind == 1 ? 6 : 7;
+}
+
+static const char *csv_cell(char **titles, char **row, const char *name) {
+  for (; *titles && *row; titles++, row++)
+    if (g_str_equal(*titles, name))
+      return *row;
+  return "missing";
+}
+
+static void check_record(int kind, const void *record, JsonObject *object, char **titles,
+                         const char *line) {
+  g_auto(GStrv) row = g_strsplit(line, ",", -1);
+  Cell cells[7];
+  const int count = cells_of(kind, record, cells);
+  g_assert_cmpuint(g_strv_length(row), ==, g_strv_length(titles));
+  g_assert_cmpuint(json_object_get_size(object), ==, count + (kind == 0));
+  for (const Cell *cell = cells; cell < cells + count; cell++)
+    if (!(fabs(json_object_get_double_member(object, cell->name) - cell->value) <=
+              cell->tolerance &&
+          fabs(g_ascii_strtod(csv_cell(titles, row, cell->name), NULL) - cell->value) <=
+              cell->tolerance))
+      ck_abort_msg("%s is not %.9g in %s", cell->name, cell->value, line);
+  g_auto(GStrv) bytes = g_strsplit(csv_cell(titles, row, "descriptor"), " ", -1);
+  g_assert_cmpuint(g_strv_length(bytes), ==, kind == 0 ? SCINT_DESCRIPTOR_SIZE : 0);
+  for (int i = 0; bytes[i]; i++) {
+    const int want = ((const ScintDescribedKeypoint *)record)->descriptor[i];
+    g_assert_cmpint(
+        json_array_get_int_element(json_object_get_array_member(object, "descriptor"), i), ==,
+        want);
+    g_assert_cmpint(strtol(bytes[i], NULL, 10), ==, want);
   }
+}
+
+/* The larger scene has lists that threads share. */
+TEST(json_and_csv_say_what_the_meta_says) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+  for (int size = 60; size <= 420; size += 360) {
+    g_autoptr(Grid) scene = noise_grid(rand, size, size / 2, 128, 25);
+    g_autoptr(Rig) analyser =
+        rig_new("scintextrema descriptors=true contrast=0.01 backend=cpu ! scintpeaks sigma=1 ! "
+                "scintthreshold sigma=1 ! scintblobs connectivity=4");
+    g_autoptr(GstBuffer) frame = rig_process_grid(analyser, scene, U8, DEFAULT_STRIDE);
+    g_autoptr(Rig) json = rig_new("scintresults");
+    g_autoptr(Rig) csv = rig_new("scintresults format=csv");
+    rig_set_caps(json, "GRAY8", 1, 1);
+    rig_set_caps(csv, "GRAY8", 1, 1);
+    g_autofree char *line = text_of(rig_process(json, gst_buffer_ref(frame)));
+    g_autofree char *table = text_of(rig_process(csv, gst_buffer_ref(frame)));
+    fail_unless(strchr(line, '\n') == line + strlen(line) - 1);
+    g_autoptr(JsonNode) root = json_from_string(line, NULL);
+    JsonObject *object = json_node_get_object(root);
+    g_auto(GStrv) lines = g_strsplit(table, "\n", -1);
+    g_auto(GStrv) titles = g_strsplit(lines[0], ",", -1);
+    g_autofree ScintResultsHeader *level = copy_results(frame, GST_SCINT_THRESHOLD);
+    fail_unless(json_object_get_int_member(object, "width") == size &&
+                (float)json_object_get_double_member(object, "threshold") == level->low);
+    char **row = lines + 1;
+    for (int kind = 0; kind < 3; kind++) {
+      const char *name = (const char *[]){"keypoints", "peaks", "blobs"}[kind];
+      g_autofree char *found = g_strconcat(name, "_found", NULL);
+      g_autofree ScintResultsHeader *want = copy_results(frame, name);
+      JsonArray *list = json_object_get_array_member(object, name);
+      fail_unless(want->count > (guint)size / 12 && json_array_get_length(list) == want->count &&
+                  json_object_get_int_member(object, found) == want->found);
+      for (guint i = 0; i < want->count; i++)
+        check_record(kind, record_of(want, i), json_array_get_object_element(list, i), titles,
+                     *row++);
+    }
+    fail_unless_equals_string(*row, "");
+  }
+}
+
+static void assert_text(Rig *rig, const Grid *scene, const SampleType *type, const char *part) {
+  g_autofree char *text = text_of(rig_process_grid(rig, scene, type, DEFAULT_STRIDE));
+  fail_unless(strstr(text, part), "%s lacks %s", text, part);
+}
+
+TEST(csv_has_one_heading_and_a_row_for_an_empty_frame) {
+  g_autoptr(Grid) blank = grid_new(16, 12);
+  g_autoptr(Rig) rig = rig_new("scintblobs ! scintresults name=writer format=csv");
+  assert_text(rig, blank, U8, "intensity,descriptor\n0,,16,12,,blobs,0,,,,,,,,,,,,,,,,,\n");
+  g_autofree char *second = text_of(rig_process_grid(rig, blank, U8, DEFAULT_STRIDE));
+  fail_unless_equals_string(second, "1,,16,12,,blobs,0,,,,,,,,,,,,,,,,,\n");
+  rig_set(rig, "writer", "format", "jsonl");
+  assert_text(rig, blank, U8, "{\"frame\": 2,");
+  g_autoptr(Rig) alone = rig_new("scintresults format=csv");
+  assert_text(alone, blank, U8, "\n0,,16,12,,,,,,,,,,,,,,,,,,,,\n");
+}
+
+TEST(a_list_from_a_frame_of_another_size_says_so) {
+  g_autoptr(Grid) blank = grid_new(16, 12);
+  g_autoptr(Rig) rig =
+      rig_new("scintpeaks ! scintproject views=3 bins=20 ! scintblobs ! scintresults");
+  assert_text(rig, blank, U8,
+              "\"width\": 16, \"height\": 12, \"peaks_found\": 0, \"peaks\": [], \"blobs_width\": "
+              "20, \"blobs_height\": 3, \"blobs_found\": 0");
+}
+
+TEST(any_float_reads_back_and_infinity_is_null) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(2);
+  g_autoptr(Grid) scene = grid_new(11, 11);
+  g_autoptr(Rig) rig = rig_new("scintpeaks min-distance=1 polarity=min ! scintresults");
+  for (int power = -40; power < 40; power += emulator() ? 9 : 1) {
+    const float value = (float)-ldexp(g_rand_double_range(rand, 1, 2), power);
+    AT(scene, 5, 5) = value;
+    g_autofree char *line = text_of(rig_process_grid(rig, scene, F32, DEFAULT_STRIDE));
+    fail_unless((float)g_ascii_strtod(strstr(line, "\"value\": ") + 9, NULL) == value, "%s", line);
+  }
+  AT(scene, 5, 5) = AT(scene, 6, 5) = -3e38f;
+  assert_text(rig, scene, F32, "\"cx\": 5.0000, \"cy\": 5.0000, \"intensity\": null}");
 }
 
 TEST(empty_frames_get_records_too) {
@@ -73,7 +185,8 @@ TEST(json_has_only_the_keys_of_elements_that_ran) {
 }
 
 TEST(post_messages_sends_the_same_results) {
-  g_autoptr(Grid) scene = one_blob(64, 48, 20.3, 25.2);
+  g_autoptr(Grid) scene = grid_new(64, 48);
+  add_spot(scene, 20.3, 25.2, 100, 5);
   g_autoptr(Rig) rig = rig_new("scintextrema post-messages=true");
   g_autoptr(GstBuffer) frame = rig_process_grid(rig, scene, U8, DEFAULT_STRIDE);
   g_autoptr(GstMessage) message = gst_bus_pop_filtered(rig->bus, GST_MESSAGE_ELEMENT);
@@ -82,42 +195,6 @@ TEST(post_messages_sends_the_same_results) {
   gst_structure_get(gst_message_get_structure(message), GST_SCINT_KEYPOINTS, GST_TYPE_BUFFER,
                     &results, NULL);
   fail_unless(results == gst_scint_get_results(frame, GST_SCINT_KEYPOINTS));
-}
-
-static void assert_ring(const char *line, int scale) {
-  g_autoptr(Grid) scene = one_blob(64, 48, 20.3, 25.2);
-  g_autoptr(Rig) rig = rig_new(
-      "%s ! scintoverlay keypoint-color=0xff0000 ! capsfilter caps=video/x-raw,format=RGBA", line);
-  g_autoptr(GstBuffer) output = rig_process_grid(rig, scene, U8, DEFAULT_STRIDE);
-  g_autofree ScintResultsHeader *results = copy_results(output, GST_SCINT_KEYPOINTS);
-  g_autoptr(Grid) bytes = grid_from_frame(output, U8, 4 * 64 * scale, 48 * scale);
-  fail_unless_equals_int(results->count, 1);
-  int drawn = 0;
-  const double radius = keypoints_of(results)->size / 2.0 * scale;
-  for (int y = 0; y < 48 * scale; y++)
-    for (int x = 0; x < 64 * scale; x++) {
-      const double *rgba = &AT(bytes, 4L * x, y);
-      const double distance = hypot(x + 0.5 - 20.8 * scale, y + 0.5 - 25.7 * scale);
-      const bool red = rgba[0] == 255 && rgba[1] == 0 && rgba[2] == 0;
-      drawn += red;
-      if (red ? fabs(distance - radius) > 0.8 : scale == 1 && rgba[1] != AT(scene, x, y))
-        ck_abort_msg("%s: wrong pixel at (%d, %d)", line, x, y);
-    }
-  fail_unless(drawn > 5 * radius, "only %d pixels drawn", drawn);
-}
-
-TEST(overlay_draws_a_ring_and_leaves_the_rest) {
-  assert_ring("scintextrema", 1);
-}
-
-TEST(overlay_follows_videoscale) {
-  assert_ring("scintextrema ! videoconvert ! video/x-raw,format=GRAY16_LE ! videoscale ! "
-              "video/x-raw,width=128,height=96 ! videoconvert ! video/x-raw,format=GRAY8",
-              2);
-}
-
-TEST(overlay_takes_results_from_another_back_end) {
-  assert_ring("scintextrema backend=cpu", 1);
 }
 
 TEST(results_that_are_cut_short_are_refused) {

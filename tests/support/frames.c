@@ -87,6 +87,23 @@ Grid *random_grid(GRand *rand, const SampleType *type, int width, int height) {
   return grid;
 }
 
+Grid *noise_grid(GRand *rand, int width, int height, double mean, double deviation) {
+  Grid *grid = grid_new(width, height);
+  for (size_t i = 0; i < grid_count(grid); i++) {
+    const double radius = sqrt(-2 * log(1 - g_rand_double(rand)));
+    grid->values[i] = rint(mean + deviation * radius * cos(2 * G_PI * g_rand_double(rand)));
+  }
+  return grid;
+}
+
+void add_spot(Grid *grid, double x, double y, double height, double spread) {
+  for (int v = (int)(y - 5 * spread); v <= y + 5 * spread; v++)
+    for (int u = (int)(x - 5 * spread); u <= x + 5 * spread; u++)
+      if (grid_holds(grid, u, v))
+        AT(grid, u, v) +=
+            rint(height * exp(-(pow(u - x, 2) + pow(v - y, 2)) / (2 * spread * spread)));
+}
+
 Grid *blob_scene(GRand *rand, int width, int height) {
   Grid *grid = grid_new(width, height);
   for (int blob = 0; blob < width * height / 60; blob++) {

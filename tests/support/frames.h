@@ -36,6 +36,12 @@ GstBuffer *random_frame(GRand *rand, const GstVideoInfo *info);
 /* Values that the type holds exactly, over the whole range of an integer type. */
 Grid *random_grid(GRand *rand, const SampleType *type, int width, int height);
 
+/* Rounded Gaussian noise. */
+Grid *noise_grid(GRand *rand, int width, int height, double mean, double deviation);
+
+/* Adds a rounded Gaussian spot of this standard deviation. */
+void add_spot(Grid *grid, double x, double y, double height, double spread);
+
 /* Soft bright and dark blobs on grey, as integers in 0..255. */
 Grid *blob_scene(GRand *rand, int width, int height);
 

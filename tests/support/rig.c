@@ -1,5 +1,7 @@
 #include "tests/support/rig.h"
 
+#include <dlfcn.h>
+
 Rig *rig_new(const char *line, ...) {
   va_list arguments;
   va_start(arguments, line);
@@ -105,6 +107,21 @@ ScintResultsHeader *copy_results(GstBuffer *frame, const char *kind) {
   return copy;
 }
 
+ScintResultsHeader *analyse(const Grid *image, const SampleType *type, const char *kind,
+                            const char *line, ...) {
+  va_list arguments;
+  va_start(arguments, line);
+  g_autofree char *description = g_strdup_vprintf(line, arguments);
+  va_end(arguments);
+  g_autoptr(Rig) rig = rig_new("%s", description);
+  g_autoptr(GstBuffer) output = rig_process_grid(rig, image, type, TIGHT_STRIDE);
+  g_autoptr(Grid) passed_on = rig_read(rig, output);
+  assert_grids_equal(passed_on, image, type, "the frame");
+  ScintResultsHeader *results = copy_results(output, kind);
+  fail_unless((int)results->width == image->width && (int)results->height == image->height);
+  return results;
+}
+
 void assert_results_equal(const ScintResultsHeader *a, const ScintResultsHeader *b) {
   fail_unless_equals_int(a->found, b->found);
   fail_unless_equals_int(a->count, b->count);
@@ -151,7 +168,8 @@ guint64 transfer_stat(GstElement *bin, const char *element, const char *field) {
     g_autoptr(GstStructure) stats = NULL;
     guint64 value = 0;
     g_object_get(child->data, "transfer-stats", &stats, NULL);
-    fail_unless(gst_structure_get_uint64(stats, field, &value));
+    if (!gst_structure_get_uint64(stats, field, &value))
+      g_error("transfer-stats has no %s", field);
     sum += value;
   }
   return sum;
@@ -159,4 +177,8 @@ guint64 transfer_stat(GstElement *bin, const char *element, const char *field) {
 
 bool on_gpu(void) {
   return g_strcmp0(g_getenv("SCINT_BACKEND"), "cuda") == 0;
+}
+
+ScintEmulator *emulator(void) {
+  return dlsym(RTLD_DEFAULT, "scint_emulator");
 }

@@ -5,6 +5,7 @@
 #include <gst/check/gstharness.h>
 
 #include "elements/scint.h"
+#include "tests/emulator/control.h"
 #include "tests/support/frames.h"
 
 typedef struct {
@@ -45,8 +46,16 @@ void assert_message(GstBus *bus, GstMessageType type, const char *words);
 /* A copy of a frame's results of one kind, with the records after the header. */
 ScintResultsHeader *copy_results(GstBuffer *frame, const char *kind);
 
+/* The results of one frame through a new rig, which must pass the frame on unchanged. */
+ScintResultsHeader *analyse(const Grid *image, const SampleType *type, const char *kind,
+                            const char *line, ...) G_GNUC_PRINTF(4, 5);
+
+static inline const void *record_of(const ScintResultsHeader *header, size_t index) {
+  return (const guint8 *)(header + 1) + index * header->record_size;
+}
+
 static inline const ScintKeypoint *keypoints_of(const ScintResultsHeader *header) {
-  return (const ScintKeypoint *)(header + 1);
+  return record_of(header, 0);
 }
 
 void assert_results_equal(const ScintResultsHeader *a, const ScintResultsHeader *b);
@@ -63,3 +72,6 @@ guint64 transfer_stat(GstElement *bin, const char *element, const char *field);
 
 /* Whether SCINT_BACKEND asks for the CUDA back end, real or emulated. */
 bool on_gpu(void);
+
+/* NULL unless the CUDA back end is emulated. */
+ScintEmulator *emulator(void);

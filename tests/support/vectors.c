@@ -17,8 +17,10 @@ static Grid *load_npy(const char *name, const SampleType **type) {
     width = (int)strtol(at, &at, 10);
   }
   Grid *grid = grid_new(width, height);
+  const bool is_int = strstr(header, "i4'");
   for (size_t i = 0; i < grid_count(grid); i++)
-    grid->values[i] = *type == U8    ? ((const guint8 *)data)[i]
+    grid->values[i] = is_int         ? ((const gint32 *)data)[i]
+                      : *type == U8  ? ((const guint8 *)data)[i]
                       : *type == U16 ? ((const guint16 *)data)[i]
                       : *type == F32 ? ((const float *)data)[i]
                                      : ((const double *)data)[i];
@@ -55,16 +57,20 @@ int for_each_vector(const char *operator_name, void (*check)(const Vector *vecto
   return count;
 }
 
+int matching_keypoint(const Grid *rows, const double *b) {
+  for (int j = 0; j < rows->height; j++) {
+    const double *a = &AT(rows, 0, j);
+    if (fabs(a[0] - b[0]) <= 0.05 && fabs(a[1] - b[1]) <= 0.05 && fabs(a[2] / b[2] - 1) <= 0.01 &&
+        (a[3] < 0 || b[3] < 0 || fabs(remainder(a[3] - b[3], 360)) <= 1) &&
+        fabs(a[4] / b[4] - 1) <= 0.01 && a[5] == b[5] && a[6] == b[6])
+      return j;
+  }
+  return -1;
+}
+
 double keypoint_share(const Grid *got, const Grid *want) {
   int matched = 0;
   for (int i = 0; i < want->height; i++)
-    for (int j = 0; j < got->height; j++) {
-      const double *a = &AT(got, 0, j), *b = &AT(want, 0, i);
-      if (fabs(a[0] - b[0]) <= 0.05 && fabs(a[1] - b[1]) <= 0.05 && fabs(a[2] / b[2] - 1) <= 0.01 &&
-          fabs(a[4] / b[4] - 1) <= 0.01 && a[5] == b[5] && a[6] == b[6]) {
-        matched++;
-        break;
-      }
-    }
+    matched += matching_keypoint(got, &AT(want, 0, i)) >= 0;
   return want->height ? (double)matched / want->height : 1;
 }

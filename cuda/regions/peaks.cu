@@ -1,0 +1,141 @@
+#include "core/peak_math.h"
+#include "cuda/kernels.cuh"
+#include "cuda/rank.cuh"
+#include "cuda/regions/forest.cuh"
+
+namespace scint {
+namespace {
+
+struct PeakArgs {
+  ScintPeakSearch search;
+  Ranking list;
+  uint32_t *next_row, *finished_rows;
+  ScintImage image;
+  ScintResultsHeader *results;
+};
+
+struct Finder {
+  PeakArgs args;
+  Chain chain;
+};
+
+template <ScintSample SAMPLE>
+__global__ void plant_candidates(const __grid_constant__ PeakArgs args) {
+  using T = TypeOf<SAMPLE>;
+  const ScintPeakSearch &search = args.search;
+  const WordPlace place = word_place();
+  if (place.y >= search.forest.height)
+    return;
+  const uint32_t summits = pack_word<T>(args.image, search.extremes, place,
+                                        [](T value, T extreme) { return value == extreme; });
+  plant_word(search.forest, place,
+             scint_candidates(&search, &args.image, SAMPLE, place.column, place.y, summits));
+  if (place.column == 0)
+    args.finished_rows[place.y] = false;
+  if (place.column == 0 && place.y == 0)
+    *args.list.found = *args.next_row = 0;
+}
+
+struct KeptPeaks {
+  ScintPeakSearch search;
+
+  __device__ __forceinline__ size_t words() const {
+    return size_t(search.forest.words) * search.forest.height;
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void visit_word(size_t word, Visit visit) const {
+    for (uint32_t bits = search.kept[word]; bits; bits &= bits - 1)
+      visit(scint_rank_peak(&search, int(word) % search.forest.words * 32 + scint_lowest_bit(bits),
+                            int(word) / search.forest.words));
+  }
+};
+
+/* Waits for an earlier row only if it has a candidate near enough to matter, which is rare. */
+__device__ __forceinline__ bool yields_to_earlier_row(const PeakArgs &args, int x, int y) {
+  const ScintPeakSearch &search = args.search;
+  for (int row = scint_max(y - search.distance + 1, 0); row < y; row++) {
+    if (!scint_is_crowded(&search, search.forest.bits, x, row))
+      continue;
+    while (!static_cast<const volatile uint32_t *>(args.finished_rows)[row])
+      __nanosleep(100);
+    __threadfence();
+    if (scint_is_crowded(&search, search.kept, x, row))
+      return true;
+  }
+  return false;
+}
+
+/* A block is one warp, and takes the next row, so any row that it waits for has started. */
+__global__ void space_rows(const __grid_constant__ PeakArgs args) {
+  const ScintPeakSearch &search = args.search;
+  const int lane = threadIdx.x, words = search.forest.words;
+  const int y = __shfl_sync(ALL_LANES, lane == 0 ? int(atomicAdd(args.next_row, 1u)) : 0, 0);
+  int free_from = 0;
+  for (int first = 0; first < words; first += 32) {
+    uint32_t word = scint_contenders(&search, first + lane, y), kept = 0;
+    for (uint32_t rest = word; rest; rest &= rest - 1)
+      if (yields_to_earlier_row(args, 32 * (first + lane) + scint_lowest_bit(rest), y))
+        word ^= rest & -rest;
+    for (uint32_t lanes = __ballot_sync(ALL_LANES, word); lanes; lanes &= lanes - 1) {
+      const int turn = scint_lowest_bit(lanes);
+      const uint32_t spaced =
+          scint_space_word(&search, first + turn, __shfl_sync(ALL_LANES, word, turn), &free_from);
+      kept = lane == turn ? spaced : kept;
+    }
+    if (first + lane < words)
+      search.kept[y * words + first + lane] = kept;
+  }
+  __threadfence();
+  __syncwarp();
+  if (lane == 0)
+    atomicExch(&args.finished_rows[y], true);
+}
+
+template <ScintSample SAMPLE>
+__global__ void write_peaks(const __grid_constant__ PeakArgs args) {
+  const uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;
+  if (first == 0)
+    *args.results = scint_results_header(args.image.width, args.image.height, sizeof(ScintPeak),
+                                         args.list.count(), *args.list.found);
+  for (uint32_t i = first; i < args.list.count(); i += gridDim.x * blockDim.x)
+    reinterpret_cast<ScintPeak *>(args.results + 1)[i] =
+        scint_peak_record(&args.search, &args.image, SAMPLE, &args.list.sorted[i]);
+}
+
+} // namespace
+
+void *prepare_peaks(ScintWorkspace *workspace, const ScintPeakSearch *search) {
+  const ScintForest &forest = search->forest;
+  const PeakArgs args = {*search,
+                         prepare_ranking(workspace, size_t(search->extremes.width) * forest.height,
+                                         search->max_points),
+                         allocate<uint32_t>(workspace, 1),
+                         allocate<uint32_t>(workspace, forest.height),
+                         {},
+                         nullptr};
+  Finder *finder = adopt(workspace, new Finder{args, Chain(workspace->queue)});
+  if (search->merges)
+    finder->chain.add(join_runs, grid_over(forest), forest);
+  finder->chain.add(space_rows, {forest.height, 32}, args);
+  add_listing(finder->chain, args.list, KeptPeaks{*search}, forest.words * forest.height);
+  add_ranking(finder->chain, workspace->queue, args.list, KeptPeaks{*search});
+  finder->chain.seal();
+  return finder;
+}
+
+void find_peaks(ScintQueue *queue, void *state, const ScintImage *image,
+                ScintResultsHeader *results) {
+  Finder *finder = static_cast<Finder *>(state);
+  PeakArgs &args = finder->args;
+  args.image = *image;
+  args.results = results;
+  with_single_sample(image->sample, [&](auto sample) {
+    launch(queue, plant_candidates<decltype(sample)::value>, grid_over(args.search.forest), args);
+    finder->chain.launch();
+    launch(queue, write_peaks<decltype(sample)::value>,
+           {scint_min(scint_div_up(int(args.search.max_points), 32), 2048), 32}, args);
+  });
+}
+
+} // namespace scint

@@ -1,0 +1,53 @@
+#include "elements/kept.h"
+
+#define META "GstScintKeptMeta"
+#define QUERY "scint-kept"
+
+void gst_scint_register_kept_meta(void) {
+  static const char *tags[] = {NULL};
+  if (!gst_meta_get_info(META))
+    gst_meta_register_custom(META, tags, NULL, NULL, NULL);
+}
+
+GstSample *gst_scint_get_kept(GstBuffer *frame) {
+  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, META);
+  const GValue *value =
+      meta ? gst_structure_get_value(gst_custom_meta_get_structure(meta), "frame") : NULL;
+  return value ? gst_value_get_sample(value) : NULL;
+}
+
+void gst_scint_drop_kept(GstBuffer *frame) {
+  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, META);
+  if (meta)
+    gst_buffer_remove_meta(frame, &meta->meta);
+}
+
+/* The memory is now shared, so an element that writes to the frame gets a copy. */
+void gst_scint_keep(GstBuffer *frame, GstPad *pad) {
+  g_autoptr(GstBuffer) pixels = gst_buffer_new();
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
+  gst_buffer_append_memory(pixels, gst_buffer_get_memory(frame, 0));
+  g_autoptr(GstSample) sample = gst_sample_new(pixels, caps, NULL, NULL);
+  gst_scint_drop_kept(frame);
+  gst_structure_set(gst_custom_meta_get_structure(gst_buffer_add_custom_meta(frame, META)), "frame",
+                    GST_TYPE_SAMPLE, sample, NULL);
+}
+
+bool gst_scint_query_kept(GstPad *pad, GstCaps **caps) {
+  g_autoptr(GstQuery) query =
+      gst_query_new_custom(GST_QUERY_CUSTOM, gst_structure_new_empty(QUERY));
+  const bool answered = gst_pad_peer_query(pad, query);
+  if (answered && caps)
+    gst_structure_get(gst_query_get_structure(query), "caps", GST_TYPE_CAPS, caps, NULL);
+  return answered;
+}
+
+bool gst_scint_answer_kept(GstPad *pad, GstQuery *query) {
+  if (GST_QUERY_TYPE(query) != GST_QUERY_CUSTOM ||
+      !gst_structure_has_name(gst_query_get_structure(query), QUERY))
+    return false;
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
+  if (caps)
+    gst_structure_set(gst_query_writable_structure(query), "caps", GST_TYPE_CAPS, caps, NULL);
+  return true;
+}
