@@ -111,8 +111,9 @@ static void try_core(ScintDecomposition *best, const ScintMask *mask, ScintSampl
   if (width > mask->width || height > mask->height)
     return;
   g_autofree ScintCover *cover = scint_cover_new(mask, width, height);
-  ScintDecomposition cored = {
-      2, true, {solid((ScintBox){1 - width, 1 - height, width, height}), no_pieces()}};
+  ScintDecomposition cored = {.count = 2, .has_core = true};
+  cored.parts[0] = solid((ScintBox){1 - width, 1 - height, width, height});
+  cored.parts[1] = no_pieces();
   add_pieces(&cored.parts[1], &cover->corners, sample, true);
   add_pieces(&cored.parts[1], &cover->rest, sample, false);
   if (cost(&cored) < cost(best)) {
@@ -124,7 +125,8 @@ static void try_core(ScintDecomposition *best, const ScintMask *mask, ScintSampl
 }
 
 static ScintDecomposition in_pieces(const ScintMask *mask, ScintSample sample) {
-  ScintDecomposition best = {1, false, {no_pieces()}};
+  ScintDecomposition best = {.count = 1};
+  best.parts[0] = no_pieces();
   add_pieces(&best.parts[0], mask, sample, false);
   for (int side = 3; side <= 64 && cost(&best) > 2 * CORE_COST; side += side / 3) {
     /* Squares, boxes of the mask's own proportions, and the columns and rows of thin lines. */

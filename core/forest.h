@@ -53,10 +53,6 @@ SCINT_INLINE uint32_t scint_run_index(uint32_t word, int bit) {
   return scint_count_bits(scint_run_starts(word) << (31 - bit)) - 1;
 }
 
-SCINT_INLINE uint32_t scint_first_run(uint32_t word) {
-  return word & ~(word + (word & -word));
-}
-
 /* 0 outside the image. */
 SCINT_INLINE uint32_t scint_forest_word(const ScintForest *forest, int column, int y) {
   return (unsigned)column < (unsigned)forest->words && (unsigned)y < (unsigned)forest->height
@@ -78,11 +74,21 @@ SCINT_INLINE uint32_t scint_node_slot(const ScintForest *forest, uint32_t node) 
          node / SCINT_RUNS_IN_WORD;
 }
 
-/* Heads a statement that runs for each `run` of a word, with its `node`. */
-#define SCINT_FOR_EACH_RUN(forest, column, y, run, node)                                           \
-  for (uint32_t rest_ = scint_forest_word(forest, column, y),                                      \
-                node = scint_first_node(forest, column, y), run;                                   \
-       (run = scint_first_run(rest_)) != 0; rest_ ^= run, node++)
+typedef struct {
+  uint32_t bits, node;
+  uint32_t rest; /* of its word, from this run on */
+} ScintWordRun;
+
+SCINT_INLINE ScintWordRun scint_word_run(uint32_t rest, uint32_t node) {
+  const ScintWordRun run = {rest & ~(rest + (rest & -rest)), node, rest};
+  return run;
+}
+
+/* Heads a statement that is repeated for each `run` of a word. */
+#define SCINT_FOR_EACH_RUN(forest, column, y)                                                      \
+  for (ScintWordRun run = scint_word_run(scint_forest_word(forest, column, y),                     \
+                                         scint_first_node(forest, column, y));                     \
+       run.bits; run = scint_word_run(run.rest ^ run.bits, run.node + 1))
 
 /* Stores a word. Its runs are their own roots, but for the first, whose parent is given. */
 SCINT_INLINE void scint_forest_plant(const ScintForest *forest, int column, int y, uint32_t word,

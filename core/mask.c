@@ -174,8 +174,9 @@ int scint_mask_absorb_iterations(ScintMask *mask, int iterations) {
   for (int y = 0; y < mask->height; y++)
     if (memchr(mask->set[y], false, mask->width))
       return iterations;
-  int factor = iterations;
-  while (iterations % factor || (MAX(mask->width, mask->height) - 1) * factor >= SCINT_MAX_MASK)
+  int factor = MAX(iterations, 1);
+  while (factor > 1 &&
+         (iterations % factor || (MAX(mask->width, mask->height) - 1) * factor >= SCINT_MAX_MASK))
     factor--;
   mask->width = (mask->width - 1) * factor + 1;
   mask->height = (mask->height - 1) * factor + 1;

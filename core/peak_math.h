@@ -117,8 +117,10 @@ SCINT_INLINE uint32_t scint_candidates(const ScintPeakSearch *search, const Scin
 /* A word's candidates, or with merging the first of each plateau. */
 SCINT_INLINE uint32_t scint_contenders(const ScintPeakSearch *search, int column, int y) {
   uint32_t contenders = 0;
-  SCINT_FOR_EACH_RUN (&search->forest, column, y, run, node)
-    contenders |= !search->merges ? run : scint_is_root(&search->forest, node) ? run & -run : 0;
+  SCINT_FOR_EACH_RUN (&search->forest, column, y)
+    contenders |= !search->merges                            ? run.bits
+                  : scint_is_root(&search->forest, run.node) ? run.bits & -run.bits
+                                                             : 0;
   return contenders;
 }
 

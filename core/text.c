@@ -21,14 +21,11 @@ typedef struct {
 } Field;
 
 /* The columns of CSV that belong to a record. Each kind's fields come in this order. */
-#define COLUMNS(X)                                                                                 \
-  X(x)                                                                                             \
-  X(y)                                                                                             \
-  X(size)                                                                                          \
-  X(angle)                                                                                         \
-  X(response)                                                                                      \
-  X(octave) X(layer) X(value) X(left) X(top) X(width) X(height) X(area) X(cx) X(cy) X(intensity)   \
-      X(descriptor)
+/* clang-format off */
+#define COLUMNS(X) \
+  X(x) X(y) X(size) X(angle) X(response) X(octave) X(layer) X(value) X(left) X(top) X(width) \
+  X(height) X(area) X(cx) X(cy) X(intensity) X(descriptor)
+/* clang-format on */
 #define ENUMERATE(name) COLUMN_##name,
 #define TITLE(name) "," #name
 enum { COLUMNS(ENUMERATE) N_COLUMNS };

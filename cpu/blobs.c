@@ -27,8 +27,8 @@ SCINT_VECTORISED static void plant_row(const Finder *finder, const ScintImage *i
                         scint_is_foreground(scint_load_sample(row, sample, x)));
   for (int column = 0; column < forest->words; column++) {
     scint_cpu_plant(forest, column, y, scint_pack_flags(flags, column, width));
-    SCINT_FOR_EACH_RUN (forest, column, y, run, node)
-      *scint_tally(finder->search, node) = 0;
+    SCINT_FOR_EACH_RUN (forest, column, y)
+      *scint_tally(finder->search, run.node) = 0;
   }
 }
 
@@ -52,8 +52,8 @@ SCINT_VECTORISED static void visit_runs(const Finder *finder, Stage stage) {
   const ScintForest forest = finder->search->forest;
   for (int y = 0; y < forest.height; y++)
     for (int column = 0; column < forest.words; column++)
-      SCINT_FOR_EACH_RUN (&forest, column, y, run, node)
-        visit_run(finder, stage, column, y, run, node);
+      SCINT_FOR_EACH_RUN (&forest, column, y)
+        visit_run(finder, stage, column, y, run.bits, run.node);
 }
 
 void scint_cpu_find_blobs(G_GNUC_UNUSED ScintQueue *queue, void *state, const ScintImage *image,

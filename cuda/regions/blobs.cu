@@ -53,12 +53,12 @@ __global__ void sum_areas(const __grid_constant__ BlobArgs args) {
   if (common == ~0u)
     return;
   uint32_t area = 0;
-  SCINT_FOR_EACH_RUN (&forest, place.column, place.y, run, node) {
-    const uint32_t root = scint_find_root(&forest, node);
+  SCINT_FOR_EACH_RUN (&forest, place.column, place.y) {
+    const uint32_t root = scint_find_root(&forest, run.node);
     if (root == common)
-      area += __popc(run);
+      area += __popc(run.bits);
     else
-      atomicAdd(scint_tally(&args.search, root), __popc(run));
+      atomicAdd(scint_tally(&args.search, root), __popc(run.bits));
   }
   area = warp_sum(area);
   if (threadIdx.x == 0)
@@ -119,10 +119,10 @@ __global__ void sum_moments(const __grid_constant__ BlobArgs args) {
   if (common == ~0u)
     return;
   ScintMoments shared = scint_no_moments();
-  SCINT_FOR_EACH_RUN (&forest, place.column, place.y, run, node) {
-    const uint32_t root = scint_find_root(&forest, node);
+  SCINT_FOR_EACH_RUN (&forest, place.column, place.y) {
+    const uint32_t root = scint_find_root(&forest, run.node);
     ScintMoments part = root == common ? shared : scint_no_moments();
-    scint_add_run(&part, place.column, place.y, run);
+    scint_add_run(&part, place.column, place.y, run.bits);
     if (root == common)
       shared = part;
     else

@@ -54,8 +54,8 @@ __global__ void flood_seeded(const __grid_constant__ FloodArgs args) {
   const ScintForest &forest = args.state.forest;
   const WordPlace place = word_place();
   uint32_t reached = 0;
-  SCINT_FOR_EACH_RUN (&forest, place.column, place.y, run, node)
-    reached |= scint_find_root(&forest, node) == 0 ? run : 0;
+  SCINT_FOR_EACH_RUN (&forest, place.column, place.y)
+    reached |= scint_find_root(&forest, run.node) == 0 ? run.bits : 0;
   for (int x = place.column * 32; reached; x += 16, reached >>= 16) {
     Run<uint8_t, 16> run = load_run<uint8_t, 16>(args.job.marker, x, place.y);
     SCINT_UNROLL

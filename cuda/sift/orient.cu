@@ -88,7 +88,8 @@ __global__ void __launch_bounds__(32 * WARPS)
   }
 }
 
-__global__ void __launch_bounds__(32 * WARPS) take_census(const __grid_constant__ OrientArgs args) {
+__global__ void __launch_bounds__(32 * WARPS, 4)
+    count_all_angles(const __grid_constant__ OrientArgs args) {
   __shared__ Histogram histograms[WARPS];
   if (*args.sites.found == *args.sites.listed)
     return;
@@ -153,7 +154,7 @@ Ranking add_orientations(Chain &chain, ScintWorkspace *workspace, const ScintPyr
       allocate<uint32_t>(workspace, 1)};
   const int units = multiprocessors(workspace->queue);
   chain.add(orient_sites, {16 * units, dim3(32, WARPS)}, args);
-  chain.add(take_census, {4 * units, dim3(32, WARPS)}, args);
+  chain.add(count_all_angles, {4 * units, dim3(32, WARPS)}, args);
   chain.add(list_angles, {scint_min(units, 32), LISTING_THREADS}, args);
   return keypoints;
 }

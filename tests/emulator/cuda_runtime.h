@@ -49,8 +49,8 @@ uint32_t exchange(uint32_t value, int source);
 
 template <class T>
 T shuffle(T value, int source) {
-  static_assert(sizeof(T) % sizeof(uint32_t) == 0);
-  uint32_t words[sizeof(T) / sizeof(uint32_t)];
+  static_assert(sizeof(T) % 4 == 0);
+  uint32_t words[sizeof(T) / 4];
   memcpy(words, &value, sizeof words);
   for (uint32_t &word : words)
     word = exchange(word, source);

@@ -55,8 +55,7 @@ TEST(pictures) {
 
 TEST(text) {
   const char *texts[] = {"0110\n1000",
-                         "\xef\xbb\xbf"
-                         "0110\r\n\r\n1000\r\n",
+                         "\ufeff0110\r\n\r\n1000\r\n",
                          "0110\r1000\r",
                          "0,1,1,0\n1,0,0,0\n",
                          "My mask\n0;255;255;0\n255;0;0;0\n",
