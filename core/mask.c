@@ -174,17 +174,18 @@ int scint_mask_absorb_iterations(ScintMask *mask, int iterations) {
   for (int y = 0; y < mask->height; y++)
     if (memchr(mask->set[y], false, mask->width))
       return iterations;
-  int factor = MAX(iterations, 1);
-  while (factor > 1 &&
-         (iterations % factor || (MAX(mask->width, mask->height) - 1) * factor >= SCINT_MAX_MASK))
-    factor--;
+  int passes = 1; /* the fewest that share the iterations equally, within the largest mask */
+  while (iterations % passes ||
+         (MAX(mask->width, mask->height) - 1) * (iterations / passes) >= SCINT_MAX_MASK)
+    passes++;
+  const int factor = iterations / passes;
   mask->width = (mask->width - 1) * factor + 1;
   mask->height = (mask->height - 1) * factor + 1;
   mask->anchor_x *= factor;
   mask->anchor_y *= factor;
   for (int y = 0; y < mask->height; y++)
     memset(mask->set[y], true, mask->width);
-  return iterations / factor;
+  return passes;
 }
 
 void scint_mask_reflect(ScintMask *mask) {

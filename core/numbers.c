@@ -12,7 +12,38 @@ typedef struct {
   int rows;         /* lines that held numbers */
   int crowded_line; /* the first of them with more than one */
   bool ambiguous;   /* it has just two, joined by what may be a decimal comma */
+  int headings;
+  const char *last_heading;
 } Reader;
+
+/* What spreadsheets and scripts write for a value that they lack. */
+static bool is_missing_value(const char *line) {
+  return g_ascii_isalpha(line[*line == '#']) &&
+         g_regex_match_simple(
+             "^(#?n/?a|null|none|#(div/0|value|ref|num|null)!|#name\\?)\\s*([,;\"\\t\\r\\n]|$)",
+             line, G_REGEX_CASELESS, 0);
+}
+
+static int count_numbers(const char *line) {
+  int count = 0;
+  for (const char *at = line; *(at += strspn(at, SEPARATORS)); at += strcspn(at, SEPARATORS)) {
+    char *end = NULL;
+    g_ascii_strtod(at, &end);
+    count += end == at + strcspn(at, SEPARATORS);
+  }
+  return count;
+}
+
+/* A title may hold a number, but one just before the data may instead be its spoilt first row. */
+static bool check_last_heading(const Reader *reader, GError **error) {
+  const int columns = (int)reader->numbers->len / reader->rows;
+  if (!reader->last_heading || count_numbers(reader->last_heading) < MAX(columns - 1, 1) ||
+      (reader->headings == 1 && columns < 3))
+    return true;
+  return SCINT_FAIL(error, SETTINGS,
+                    "'%s' may be a heading or a row of values. Correct it, or start it with #.",
+                    reader->last_heading);
+}
 
 static bool is_heading(const char *line) {
   char *end = NULL;
@@ -87,9 +118,16 @@ static bool read_text(Reader *reader, const char *bytes, gssize length, bool is_
     char *line = next + strspn(next, SEPARATORS);
     next = line + strcspn(line, "\r\n");
     next += next[0] == '\r' && next[1] == '\n' ? 2 : *next != '\0';
-    line[strcspn(line, "#\r\n")] = '\0';
-    if (!*line || (is_file && reader->rows == 0 && is_heading(line)))
+    line[strcspn(line, "\r\n")] = '\0';
+    const bool is_missing = is_missing_value(line);
+    line[is_missing ? strlen(line) : strcspn(line, "#")] = '\0';
+    if (!*line)
       continue;
+    if (is_file && reader->rows == 0 && !is_missing && is_heading(line)) {
+      reader->headings++;
+      reader->last_heading = line;
+      continue;
+    }
     if (!read_line(reader, line, line_number, error)) {
       if (is_file)
         g_prefix_error(error, "line %d: ", line_number);
@@ -104,7 +142,7 @@ static bool read_text(Reader *reader, const char *bytes, gssize length, bool is_
                       "line %d: There are several columns, or a decimal comma. Put one number on "
                       "each line, with a decimal point.",
                       reader->crowded_line);
-  return true;
+  return check_last_heading(reader, error);
 }
 
 static bool read_file(Reader *reader, GBytes *contents, GError **error) {

@@ -82,6 +82,7 @@ TEST(bad_files_are_refused_by_name) {
   assert_refused("scintmorph", png_file(wide, 256, "GRAY8", 256, 1),
                  "256 x 1. Use one of at most 255 x 255");
   assert_refused("scintroi", png_file(wide, 256, "GRAY8", 256, 1), "but the frames are 320 x 240");
+  assert_refused("scintmorph", scratch_file("x,1,1\n0,1,0\n", -1), "may be a heading or a row");
   assert_refused("scintmorph", scratch_file("", 0), "no numbers");
   assert_refused("scintmorph", scratch_file("0 1\n1\n", -1), "equally long");
   assert_refused("scintmorph", scratch_file("\1\0\2\0\3", 5), "neither a picture nor");

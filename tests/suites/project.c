@@ -173,6 +173,9 @@ TEST(doubtful_angle_files_are_refused) {
       {"1O.5\n20\n", "line 1: '1O.5' is not a finite number"},
       {"nan\n20\n", "'nan' is not a finite number"},
       {"0\nn/a\n20\n", "line 2: 'n/a'"},
+      {"angle\nN/A\n20\n", "line 2: 'N/A'"},
+      {"0\n#DIV/0!\n20\n", "line 2: '#DIV/0!'"},
+      {"angle\nabout 0\n20\n", "may be a heading or a row"},
       {"angle\n\n", "no numbers"}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autofree char *path = NULL;
