@@ -24,6 +24,10 @@ typedef struct ScintCensus ScintCensus;
 typedef struct ScintPeakSearch ScintPeakSearch;
 typedef struct ScintBlobSearch ScintBlobSearch;
 typedef struct ScintProjection ScintProjection;
+typedef struct ScintFft ScintFft;
+typedef struct ScintFourier ScintFourier;
+typedef struct ScintVolume ScintVolume;
+typedef struct ScintBatch ScintBatch;
 
 typedef struct {
   const ScintBackend *backend;
@@ -40,6 +44,7 @@ struct ScintBackend {
   /* Host memory comes zeroed, and is pinned where that speeds up copies. */
   void *(*alloc)(ScintQueue *queue, ScintPlace place, size_t bytes);
   void (*free)(ScintDevice device, ScintPlace place, void *memory);
+  void (*zero)(ScintQueue *queue, void *memory, size_t bytes);
   void (*copy)(ScintQueue *queue, void *to, size_t to_pitch, const void *from, size_t from_pitch,
                size_t row_bytes, size_t rows);
 
@@ -98,6 +103,14 @@ struct ScintBackend {
   void *(*prepare_projection)(ScintWorkspace *workspace, const ScintProjection *projection);
   void (*project)(ScintQueue *queue, void *state, const ScintImage *image,
                   const ScintImage *sinogram);
+
+  void *(*prepare_fft)(ScintWorkspace *workspace, const ScintFft *shape);
+  void (*fft)(ScintQueue *queue, void *state, void *from, void *to);
+  void (*fourier_step)(ScintQueue *queue, const ScintFourier *fourier);
+
+  void (*store_slice)(ScintQueue *queue, const ScintVolume *volume, const ScintImage *slice, int z);
+  void (*cast)(ScintQueue *queue, const ScintBatch *batch);
+  void (*blend_slices)(ScintQueue *queue, const ScintBatch *batch, int view, const ScintImage *to);
 };
 
 /* These two are exported for the tests of operators that have no element of their own. */

@@ -1,107 +1,191 @@
+/* Strips are points in a plane of position and slope, which is halved until each part is a bundle.
+ */
 #include "core/bundles.h"
 
-static int compare_views(const void *left, const void *right) {
-  const ScintSortedView *a = left, *b = right;
-  if (a->view.transposed != b->view.transposed)
-    return a->view.transposed - b->view.transposed;
-  /* Opposite views of an off-centre axis have one slope, but lie far apart. */
-  if (a->reversed != b->reversed)
-    return a->reversed - b->reversed;
-  if (a->view.per_line != b->view.per_line)
-    return a->view.per_line < b->view.per_line ? -1 : 1;
-  return a->row - b->row;
+/* Windows are exact at the ends of so many stretches of the frame, and a little wide between. */
+#define STRETCHES 8
+
+enum { POSITION, SWING };
+
+typedef struct {
+  float keys[2]; /* on the middle line, and how far it moves from there to the last */
+  ScintStrip strip;
+  ScintTrack edges[2];
+} Item;
+
+typedef struct {
+  ScintBundles *bundles;
+  int max_strips, lines, length;
+  bool transposed;
+} Planner;
+
+typedef struct {
+  double low, high;
+} Extent;
+
+static double position_on(ScintTrack track, double line) {
+  return track.origin + line * track.slope;
 }
 
-static ScintSortedView *sort_views(const ScintProjection *projection) {
-  ScintSortedView *views = g_new(ScintSortedView, projection->n_views);
-  for (int v = 0; v < projection->n_views; v++) {
-    ScintView view = projection->views[v];
-    const bool reversed = view.per_bin < 0;
-    if (reversed) {
-      view.origin = scint_ray_position(&view, projection->n_bins - 1, 0);
-      view.per_bin = -view.per_bin;
+static Item item_of(const Planner *planner, const ScintSheet *sheet, int index, int first,
+                    int count) {
+  const ScintTrack a = scint_track(sheet, first), b = scint_track(sheet, first + count - 1);
+  const double middle = planner->lines / 2.0;
+  return (Item){{(float)CLAMP((position_on(a, middle) + position_on(b, middle)) / 2, -1e9, 1e9),
+                 (float)((a.slope + b.slope) / 2 * middle)},
+                {index, (uint16_t)first, (uint16_t)(first + count - 1)},
+                {a, b}};
+}
+
+/* Leaves room for other views beside it. */
+static bool is_narrow(const Planner *planner, const Item *item) {
+  const ScintTrack gap = {item->edges[1].origin - item->edges[0].origin,
+                          item->edges[1].slope - item->edges[0].slope};
+  return MAX(fabs(gap.origin), fabs(position_on(gap, planner->lines + SCINT_BAND_LINES))) <=
+         SCINT_WINDOW_WIDTH / 2.0;
+}
+
+static void add_items(const Planner *planner, GArray *items, const ScintSheet *sheet, int index) {
+  for (int first = sheet->first_bin, count = 0; first < sheet->end_bin; first += count) {
+    count = MIN(SCINT_STRIP_BINS, sheet->end_bin - first);
+    Item item = item_of(planner, sheet, index, first, count);
+    while (count > 1 && !is_narrow(planner, &item))
+      item = item_of(planner, sheet, index, first, --count);
+    g_array_append_val(items, item);
+  }
+}
+
+/* Puts the `rank` lowest first, by Hoare's selection. */
+static void partition(Item *items, int count, int rank, int key) {
+  for (int low = 0, high = count - 1; low < high;) {
+    const float pivot = items[rank].keys[key];
+    int i = low, j = high;
+    while (i <= j) {
+      while (items[i].keys[key] < pivot)
+        i++;
+      while (pivot < items[j].keys[key])
+        j--;
+      if (i > j)
+        break;
+      const Item swapped = items[i];
+      items[i++] = items[j];
+      items[j--] = swapped;
     }
-    views[v] = (ScintSortedView){view, v, reversed};
+    low = j < rank ? i : low;
+    high = rank < i ? j : high;
   }
-  qsort(views, projection->n_views, sizeof *views, compare_views);
-  return views;
 }
 
-static ScintWindow window_of(const ScintSortedView *views, const ScintBundle *bundle, int last_bin,
-                             int band) {
-  double low = INFINITY, high = -INFINITY;
-  for (int v = bundle->first_view; v < bundle->first_view + bundle->n_views; v++) {
-    const ScintView *view = &views[v].view;
-    const int top = band * SCINT_BAND_LINES, bottom = top + SCINT_BAND_LINES - 1;
-    const bool rising = view->per_line > 0;
-    low = MIN(low, scint_ray_position(view, bundle->first_bin, rising ? top : bottom));
-    high = MAX(high, scint_ray_position(view, last_bin, rising ? bottom : top));
+static Extent extent_on(const Item *items, int count, int line) {
+  Extent extent = {INFINITY, -INFINITY};
+  for (int i = 0; i < 2 * count; i++) {
+    const double position = position_on(items[i / 2].edges[i % 2], line);
+    extent = (Extent){MIN(extent.low, position), MAX(extent.high, position)};
   }
-  /* One more on each side absorbs the kernel's rounding. */
-  const int start = (int)floor(low) - 1;
-  return (ScintWindow){start, (int)floor(high) + 2 - start};
+  return extent;
 }
 
-/* Adds the bundle, split by views until its windows are narrow enough. One view always is. */
-static void add_bundle(ScintBundles *bundles, const ScintProjection *projection,
-                       ScintBundle bundle) {
-  const bool transposed = bundles->views[bundle.first_view].view.transposed;
-  const int bands = scint_div_up(scint_line_count(projection, transposed), SCINT_BAND_LINES);
-  const int length = scint_line_length(projection, transposed);
-  const int last_bin = MIN(bundle.first_bin + SCINT_BUNDLE_BINS, projection->n_bins) - 1;
-  ScintWindow windows[SCINT_MAX_SIDE / SCINT_BAND_LINES] = {0};
-  int first = bands, end = 0, widest = 0;
+/* The lowest of several straight lines never lies below its own chord, nor the highest above. */
+static void find_extents(const Item *items, int count, int bands, Extent *edges) {
+  const int stride = scint_div_up(bands, STRETCHES);
+  edges[0] = extent_on(items, count, 0);
+  for (int first = 0; first < bands; first += stride) {
+    const int last = MIN(first + stride, bands);
+    const Extent a = edges[first], b = extent_on(items, count, last * SCINT_BAND_LINES);
+    for (int band = first + 1; band <= last; band++) {
+      const double share = (double)(band - first) / (last - first);
+      edges[band] = (Extent){a.low + share * (b.low - a.low), a.high + share * (b.high - a.high)};
+    }
+  }
+}
+
+static int compare_positions(const void *left, const void *right) {
+  const float a = ((const Item *)left)->keys[POSITION], b = ((const Item *)right)->keys[POSITION];
+  return (a > b) - (a < b);
+}
+
+/* Fails if a window would be too wide, which that of one strip never is. */
+static bool add_bundle(const Planner *planner, Item *items, int count) {
+  const int bands = scint_div_up(planner->lines, SCINT_BAND_LINES);
+  Extent extents[SCINT_MAX_SIDE / SCINT_BAND_LINES + 1];
+  find_extents(items, count, bands, extents);
+  int first = bands, end = 0;
   for (int band = 0; band < bands; band++) {
-    windows[band] = window_of(bundles->views, &bundle, last_bin, band);
-    if (windows[band].start < length && windows[band].start + windows[band].width >= 0) {
+    /* One more on each side absorbs the kernel's rounding. */
+    extents[band] = (Extent){floor(MIN(extents[band].low, extents[band + 1].low)) - 1,
+                             floor(MAX(extents[band].high, extents[band + 1].high)) + 2};
+    if (extents[band].low < planner->length && extents[band].high >= 0) {
       first = MIN(first, band);
       end = band + 1;
     }
   }
   for (int band = first; band < end; band++)
-    widest = MAX(widest, windows[band].width);
+    if (extents[band].high - extents[band].low > SCINT_WINDOW_WIDTH)
+      return false;
 
-  if (widest > SCINT_WINDOW_WIDTH) {
-    ScintBundle rest = bundle;
-    bundle.n_views /= 2;
-    rest.first_view += bundle.n_views;
-    rest.n_views -= bundle.n_views;
-    add_bundle(bundles, projection, bundle);
-    add_bundle(bundles, projection, rest);
-    return;
-  }
-  bundle.first_band = MIN(first, end);
-  bundle.n_bands = end - bundle.first_band;
-  bundle.first_window = (int)bundles->windows->len;
-  g_array_append_vals(bundles->windows, windows + bundle.first_band, bundle.n_bands);
+  const ScintBundles *bundles = planner->bundles;
+  const ScintBundle bundle = {(int)bundles->strips->len,
+                              count,
+                              MIN(first, end),
+                              end - MIN(first, end),
+                              (int)bundles->windows->len,
+                              planner->transposed};
   g_array_append_val(bundles->bundles, bundle);
+  for (int band = first; band < end; band++)
+    g_array_append_vals(
+        bundles->windows,
+        &(ScintWindow){(int)extents[band].low, (int)(extents[band].high - extents[band].low)}, 1);
+  qsort(items, count, sizeof *items, compare_positions);
+  for (int i = 0; i < count; i++)
+    g_array_append_val(bundles->strips, items[i].strip);
+  return true;
+}
+
+static float spread_of(const Item *items, int count, int key) {
+  float low = INFINITY, high = -INFINITY;
+  for (int i = 0; i < count; i++) {
+    low = MIN(low, items[i].keys[key]);
+    high = MAX(high, items[i].keys[key]);
+  }
+  return high - low;
+}
+
+static void add_bundles(const Planner *planner, Item *items, int count) {
+  if (count == 0 || (count <= planner->max_strips && add_bundle(planner, items, count)))
+    return;
+  const int full = planner->max_strips,
+            half = count > full ? scint_div_up(count, full) / 2 * full : count / 2;
+  partition(items, count, half, spread_of(items, count, SWING) > spread_of(items, count, POSITION));
+  add_bundles(planner, items, half);
+  add_bundles(planner, items + half, count - half);
 }
 
 static int compare_work(const void *left, const void *right) {
   const ScintBundle *a = left, *b = right;
-  return b->n_bands * b->n_views - a->n_bands * a->n_views;
+  return b->n_bands * b->n_strips - a->n_bands * a->n_strips;
 }
 
-ScintBundles scint_bundles_make(const ScintProjection *projection, int max_views) {
-  ScintBundles bundles = {sort_views(projection), g_array_new(false, false, sizeof(ScintBundle)),
-                          g_array_new(false, false, sizeof(ScintWindow))};
-  for (int first = 0, count = 0; first < projection->n_views; first += count) {
-    const ScintSortedView *views = &bundles.views[first];
-    count = 1;
-    while (count < MIN(max_views, projection->n_views - first) &&
-           views[count].view.transposed == views->view.transposed &&
-           views[count].reversed == views->reversed)
-      count++;
-    for (int bin = 0; bin < projection->n_bins; bin += SCINT_BUNDLE_BINS)
-      add_bundle(&bundles, projection,
-                 (ScintBundle){.first_view = first, .n_views = count, .first_bin = bin});
+ScintBundles scint_bundles_make(const ScintProjection *projection, int pass, int max_strips) {
+  ScintBundles bundles = {g_array_new(false, false, sizeof(ScintStrip)),
+                          g_array_new(false, false, sizeof(ScintWindow)),
+                          g_array_new(false, false, sizeof(ScintBundle))};
+  const GArray *sheets = projection->sheets[pass];
+  g_autoptr(GArray) items = g_array_new(false, false, sizeof(Item));
+  for (int transposed = 0; transposed < 2; transposed++) {
+    const Planner planner = {&bundles, max_strips, scint_line_count(projection, transposed),
+                             scint_line_length(projection, transposed), transposed};
+    g_array_set_size(items, 0);
+    for (guint i = 0; i < sheets->len; i++)
+      if (g_array_index(sheets, ScintSheet, i).transposed == transposed)
+        add_items(&planner, items, &g_array_index(sheets, ScintSheet, i), (int)i);
+    add_bundles(&planner, (Item *)items->data, (int)items->len);
   }
   g_array_sort(bundles.bundles, compare_work);
   return bundles;
 }
 
 void scint_bundles_clear(ScintBundles *bundles) {
-  g_free(bundles->views);
-  g_array_unref(bundles->bundles);
+  g_array_unref(bundles->strips);
   g_array_unref(bundles->windows);
+  g_array_unref(bundles->bundles);
 }

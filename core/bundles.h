@@ -2,41 +2,38 @@
  * of each band of lines. */
 #pragma once
 
-#include "core/geometry.h"
+#include "core/sheets.h"
 
 G_BEGIN_DECLS
 
 #define SCINT_BAND_LINES 16
 #define SCINT_WINDOW_WIDTH 384
-#define SCINT_BUNDLE_BINS 128
+#define SCINT_STRIP_BINS 16
 
-/* A view with its bins numbered so that positions increase. */
+/* Up to SCINT_STRIP_BINS neighbouring rays. */
 typedef struct {
-  ScintView view;
-  int row; /* of the sinogram */
-  bool reversed;
-} ScintSortedView;
+  int sheet;
+  uint16_t first_bin, last_bin;
+} ScintStrip;
 
 /* The positions that a bundle's rays touch within one band. */
 typedef struct {
   int start, width;
 } ScintWindow;
 
-/* SCINT_BUNDLE_BINS neighbouring bins of some neighbouring views. */
 typedef struct {
-  int first_view, n_views;
-  int first_bin;
-  int first_band, n_bands; /* those in which it meets the frame */
+  int first_strip, n_strips; /* neighbours in the list are neighbours in the frame */
+  int first_band, n_bands;   /* those in which it meets the frame */
   int first_window;
+  bool transposed;
 } ScintBundle;
 
 typedef struct {
-  ScintSortedView *views;
+  GArray *strips, *windows;
   GArray *bundles; /* the most work first */
-  GArray *windows;
 } ScintBundles;
 
-ScintBundles scint_bundles_make(const ScintProjection *projection, int max_views);
+ScintBundles scint_bundles_make(const ScintProjection *projection, int pass, int max_strips);
 void scint_bundles_clear(ScintBundles *bundles);
 
 G_END_DECLS

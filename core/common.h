@@ -18,6 +18,12 @@
 #define SCINT_INLINE static inline __attribute__((always_inline))
 #endif
 
+#ifdef __CUDA_ARCH__
+#define SCINT_BY_PROCESSOR(gpu, host) (gpu)
+#else
+#define SCINT_BY_PROCESSOR(gpu, host) (host)
+#endif
+
 #define SCINT_EXPORT __attribute__((visibility("default")))
 
 /* The value of a numeric setting that the user has left to us. */

@@ -21,12 +21,6 @@ ScintForest scint_forest_prepare(ScintWorkspace *workspace, int width, int heigh
 /* The length of an array that is indexed by scint_node_slot(). */
 size_t scint_forest_slots(const ScintForest *forest);
 
-#ifdef __CUDA_ARCH__
-#define SCINT_BY_PROCESSOR(gpu, host) (gpu)
-#else
-#define SCINT_BY_PROCESSOR(gpu, host) (host)
-#endif
-
 SCINT_INLINE int scint_count_bits(uint32_t word) {
   return SCINT_BY_PROCESSOR(__popc(word), __builtin_popcount(word));
 }

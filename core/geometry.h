@@ -1,4 +1,4 @@
-/* The scan: where the rays of each view cross the frame. */
+/* The scan: where the source and the detector are in each view, for frames and for volumes. */
 #pragma once
 
 #include "core/file.h"
@@ -6,46 +6,79 @@
 
 G_BEGIN_DECLS
 
+#define SCINT_MAX_SUPERSAMPLING 8
+
+/* A divergent beam is a fan or a cone. */
+typedef enum { SCINT_PARALLEL_BEAM, SCINT_DIVERGENT_BEAM } ScintBeam;
+
 typedef struct {
+  ScintBeam beam;
   int views; /* 0: as many as there are angles, or 180 */
   double start_angle, arc;
   char *angles;
   ScintFile *angles_location;
-  int bins;    /* 0: enough for the whole frame */
-  double axis; /* SCINT_UNSET: the middle of the detector */
+  int bins, rows;            /* 0: enough for the whole object */
+  double bin_size, row_size; /* 0: a voxel at the axis, as the detector sees it */
+  double pixel_size;         /* of a frame */
+  char *voxel_size;          /* of a volume */
+  char *center;
+  double axis; /* SCINT_UNSET: on the central ray */
   char *axis_corrections;
   ScintFile *axis_corrections_location;
+  char *detector_offset;
+  double source_distance, detector_distance;
+  ScintFile *vectors_location;
+  int supersampling;
 } ScintGeometrySettings;
 
-/* A view of a parallel beam, in pixel indices. Its rays take one sample from each line of the
- * frame, where a line is a row or, if `transposed`, a column. */
 typedef struct {
-  bool transposed;
-  double origin;   /* where the ray of bin 0 crosses line 0 */
-  double per_bin;  /* from one ray to the next; at least 1 in size */
-  double per_line; /* from one line to the next; at most 1 in size */
-  float weight;    /* the length of ray that a sample stands for */
+  double at[3];
+} ScintVector;
+
+/* In the object's indices: column, row and slice. */
+typedef struct {
+  ScintVector source;       /* for a parallel beam, the rays' direction */
+  ScintVector corner;       /* the centre of bin 0 in row 0 */
+  ScintVector across, down; /* to the next bin, and the next row */
+  double degrees;
 } ScintView;
 
-typedef struct ScintProjection {
-  int width, height;
-  int n_views, n_bins;
-  ScintView *views; /* free with g_free() */
-} ScintProjection;
+typedef struct {
+  bool divergent;
+  int size[3];
+  double spacing[3]; /* the sides of a voxel */
+  int n_views, bins, rows, supersampling;
+  ScintView *views;
+} ScintScan;
 
-bool scint_projection_init(ScintProjection *projection, const ScintGeometrySettings *settings,
-                           int width, int height, GError **error);
+static inline void scint_scan_clear(ScintScan *scan) {
+  g_free(scan->views);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScintScan, scint_scan_clear)
 
-SCINT_INLINE double scint_ray_position(const ScintView *view, int bin, int line) {
-  return view->origin + bin * view->per_bin + line * view->per_line;
+/* The scan starts zeroed, and is cleared whatever this returns. With no slices the object is a
+ * frame, whose rows run against the world's y. */
+bool scint_scan_init(ScintScan *scan, const ScintGeometrySettings *settings, int width, int height,
+                     int slices, GError **error);
+
+SCINT_INLINE ScintVector scint_plus(ScintVector a, double factor, ScintVector b) {
+  const ScintVector sum = {
+      {a.at[0] + factor * b.at[0], a.at[1] + factor * b.at[1], a.at[2] + factor * b.at[2]}};
+  return sum;
 }
 
-SCINT_INLINE int scint_line_count(const ScintProjection *projection, bool transposed) {
-  return transposed ? projection->width : projection->height;
+SCINT_INLINE ScintVector scint_detector_point(const ScintView *view, double bin, double row) {
+  return scint_plus(scint_plus(view->corner, bin, view->across), row, view->down);
 }
 
-SCINT_INLINE int scint_line_length(const ScintProjection *projection, bool transposed) {
-  return transposed ? projection->height : projection->width;
+SCINT_INLINE ScintVector scint_ray_direction(const ScintView *view, bool divergent,
+                                             ScintVector point) {
+  return divergent ? scint_plus(point, -1, view->source) : view->source;
+}
+
+/* From a bin's centre to one of its rays, in bins. */
+SCINT_INLINE double scint_ray_offset(int ray, int supersampling) {
+  return (ray + 0.5) / supersampling - 0.5;
 }
 
 G_END_DECLS

@@ -91,10 +91,24 @@ bool scint_lanes_run(ScintLanes *lanes, ScintJob *job, ScintFence **fence, GErro
   ScintQueue *queue = lane->workspace->queue;
   job->index = lanes->index++;
   if (!queue->error)
-    lanes->op->run(lane->state, queue, job);
+    (lanes->op->gather && job->in.planes.data[0] ? lanes->op->gather : lanes->op->run)(lane->state,
+                                                                                       queue, job);
   scint_fence_unref(lane->before_last);
   lane->before_last = lane->last;
   *fence = lane->last = scint_queue_fence(queue);
+  return scint_queue_check(queue, error);
+}
+
+bool scint_lanes_inherit(ScintLanes *lanes, const ScintLanes *old, GError **error) {
+  const ScintPlan *now = lanes->plan, *before = old->plan;
+  ScintQueue *queue = lanes->lanes[0].workspace->queue;
+  if (!scint_device_equal(lanes->device, old->device) || now->in.width != before->in.width ||
+      now->in.height != before->in.height || now->turn.slices != before->turn.slices)
+    return SCINT_FAIL(error, SETTINGS,
+                      "The frames' size, slices or the device changed part-way through a volume. "
+                      "Change them between volumes.");
+  lanes->op->inherit(lanes->lanes[0].state, queue, old->lanes[0].state);
+  scint_queue_finish(queue);
   return scint_queue_check(queue, error);
 }
 

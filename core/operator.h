@@ -7,6 +7,13 @@
 
 G_BEGIN_DECLS
 
+/* For an operator that gathers frames into a volume, and then gives a frame for each view of it. */
+typedef struct {
+  int slices, views; /* both 0 for any other */
+  const double *degrees;
+  bool loops; /* the last volume keeps turning after the stream's end */
+} ScintTurn;
+
 /* The first member of each operator's own plan. A plan is read-only once made. */
 typedef struct {
   ScintFormat in, out;
@@ -14,6 +21,7 @@ typedef struct {
   bool reads_once;     /* in one pass, so that uncached memory is as good as a copy of it */
   bool sequential;     /* a frame depends on the one before, so they cannot overlap */
   size_t results_size; /* bytes, header included; 0 for no results */
+  ScintTurn turn;
 } ScintPlan;
 
 /* One frame's work. All pointers are into the device's memory. */
@@ -22,6 +30,7 @@ typedef struct {
   ScintResultsHeader *results;
   ScintResults lists[SCINT_LIST_KINDS]; /* from upstream, if the element asks */
   uint64_t index;                       /* frames since the last start, flush or new plan */
+  int number; /* in a turn: of the slice if there is an input, else of the view */
 } ScintJob;
 
 typedef struct {
@@ -38,6 +47,12 @@ typedef struct {
   void *(*prepare)(const ScintPlan *plan, ScintWorkspace *workspace);
 
   void (*run)(void *state, ScintQueue *queue, const ScintJob *job);
+
+  /* Only with a turn, whose jobs have either an input or an output: takes those with an input; and
+   * takes over the volume of an idle state on the same device, whose plan has the same size of
+   * volume. */
+  void (*gather)(void *state, ScintQueue *queue, const ScintJob *job);
+  void (*inherit)(void *state, ScintQueue *queue, const void *old_state);
 } ScintOperator;
 
 G_END_DECLS

@@ -55,9 +55,9 @@ SCINT_INLINE uint32_t scint_amount(float a, float b) {
   return scint_float_bits(fmaf(a, b, 0x1p23f)) - 0x4b000000u;
 }
 
-/* exp(-x), for x from 0 to 14. */
-SCINT_INLINE float scint_falloff(float x) {
-  const float t = x * (-1.f / 16);
+/* exp(-rate * square), for a product from 0 to 14. */
+SCINT_INLINE float scint_falloff(float square, float rate) {
+  const float t = square * (rate / -16);
   float y = fmaf(fmaf(fmaf(fmaf(fmaf(t, 1.f / 120, 1.f / 24), t, 1.f / 6), t, 0.5f), t, 1), t, 1);
   y *= y;
   y *= y;
@@ -69,20 +69,30 @@ typedef struct {
   float magnitude, turns; /* anticlockwise, from 0 to 1 */
 } ScintGradient;
 
-/* Within 0.0002 degrees. One that is not finite counts as none. */
+/* The usual first guess from the bits, and two of Newton's steps: within 5e-6. */
+SCINT_INLINE float scint_inverse_root(float x) {
+  float root = scint_bits_float(0x5f375a86u - (scint_float_bits(x) >> 1));
+  for (int i = 0; i < 2; i++)
+    root *= fmaf(-0.5f * x * root, root, 1.5f);
+  return root;
+}
+
+/* Within 0.001 degrees. One that is not finite counts as none. */
 SCINT_INLINE ScintGradient scint_gradient(const ScintPatch *patch, int x, int y) {
-  const float *row = patch->centre + y * patch->pitch;
+  const float *row = patch->centre + (ptrdiff_t)y * patch->pitch;
   const float gx = row[x + 1] - row[x - 1], gy = (row - patch->pitch)[x] - (row + patch->pitch)[x];
-  const float across = fabsf(gx), up = fabsf(gy), magnitude = sqrtf(fmaf(gx, gx, gy * gy));
-  const float t = (across < up ? across : up) / ((across < up ? up : across) + 1e-30f), q = t * t;
+  const float across = fabsf(gx), up = fabsf(gy), square = fmaf(gx, gx, gy * gy),
+              inverse = scint_inverse_root(square);
+  const float sine = (across < up ? across : up) * inverse, q = sine * sine;
   float turns =
-      fmaf(fmaf(fmaf(q, -0.00182472522f, 0.00826789632f), q, -0.0184186538f), q, 0.0307542513f);
-  turns = fmaf(fmaf(turns, q, -0.0529298758f), q, 0.159150883f) * t;
+      fmaf(fmaf(fmaf(fmaf(q, 0.0172340581f, -0.000854734175f), q, 0.0139136178f), q, 0.0263348206f),
+           q, 0.159159985f) *
+      sine;
   turns = across < up ? 0.25f - turns : turns;
   turns = gx < 0 ? 0.5f - turns : turns;
   turns = gy < 0 ? 1 - turns : turns;
-  const ScintGradient gradient = {magnitude < INFINITY ? magnitude : 0,
-                                  magnitude < INFINITY ? turns : 0};
+  const ScintGradient gradient = {square < INFINITY ? square * inverse : 0,
+                                  square < INFINITY ? turns : 0};
   return gradient;
 }
 
@@ -100,7 +110,7 @@ typedef struct {
 SCINT_INLINE ScintVote scint_orientation_vote(const ScintPatch *patch, float gain, int x, int y) {
   const ScintGradient gradient = scint_gradient(patch, x, y);
   const float weight =
-      scint_falloff((float)(x * x + y * y) * (1 / (4.5f * patch->scale * patch->scale)));
+      scint_falloff((float)(x * x + y * y), 1 / (4.5f * patch->scale * patch->scale));
   const int direction = (int)scint_amount(gradient.turns, SCINT_DIRECTIONS);
   const ScintVote vote = {direction < SCINT_DIRECTIONS ? direction : 0,
                           scint_amount(gradient.magnitude * weight, gain), gradient.magnitude};
@@ -167,38 +177,52 @@ SCINT_INLINE ScintSpan scint_grid_span(const ScintGrid *grid, int y) {
   return span;
 }
 
-/* What one pixel adds to two rows and two columns of cells, in two directions. The first row or
- * column may be -1, and the second 4: those are dropped. Directions wrap. */
+/* What one pixel adds to two rows and two columns of cells, in two directions, which wrap. */
 typedef struct {
-  int row, column, direction;
+  int cell, direction; /* the first of each */
   uint32_t amounts[2][2][2];
   float magnitude;
 } ScintShares;
 
-/* Splits a position, clamped to 0..limit, into a whole part below the limit and the rest. */
-SCINT_INLINE int scint_whole_part(float *position, float limit) {
-  const float within = *position > 0 ? (*position < limit ? *position : limit) : 0;
-  const int whole = scint_min((int)within, (int)limit - 1);
-  *position = within - (float)whole;
-  return whole;
+typedef struct {
+  int first;
+  float weights[2];
+} ScintCellPair;
+
+/* Adding it rounds to a whole number, and leaves that in the mantissa. */
+#define SCINT_ROUNDER 0x1.8p23f
+
+SCINT_INLINE float scint_tent(float x) {
+  return SCINT_BY_PROCESSOR(__saturatef(1 - fabsf(x)), fabsf(x) < 1 ? 1 - fabsf(x) : 0);
+}
+
+/* The two of the four cells that are nearest a position, which is in cells from their middle. */
+SCINT_INLINE ScintCellPair scint_cell_pair(float position) {
+  const float middle =
+      SCINT_BY_PROCESSOR(fminf(fmaxf(position, -1), 1), CLAMP(position, -1, 1)) + SCINT_ROUNDER;
+  const float offset = position - (middle - SCINT_ROUNDER);
+  const ScintCellPair pair = {(int)(scint_float_bits(middle) - scint_float_bits(SCINT_ROUNDER - 1)),
+                              {scint_tent(offset + 0.5f), scint_tent(offset - 0.5f)}};
+  return pair;
 }
 
 SCINT_INLINE ScintShares scint_grid_shares(const ScintGrid *grid, float gain, int x, int y) {
   const ScintGradient gradient = scint_gradient(&grid->patch, x, y);
   const float u = fmaf((float)x, grid->cosine, -(float)y * grid->sine),
               v = fmaf((float)x, grid->sine, (float)y * grid->cosine);
-  const float total = gradient.magnitude * gain * scint_falloff(fmaf(u, u, v * v) / 8);
-  float across = u + 2.5f, down = v + 2.5f, around = 8 * (gradient.turns + (1 - grid->turns));
+  const float total = gradient.magnitude * gain * scint_falloff(fmaf(u, u, v * v), 0.125f);
+  const float around = fmaf(gradient.turns, 8, -8 * grid->turns - 0.5f),
+              below = around + SCINT_ROUNDER, offset = around - (below - SCINT_ROUNDER);
+  const ScintCellPair across = scint_cell_pair(u), down = scint_cell_pair(v);
   ScintShares shares;
   shares.magnitude = gradient.magnitude;
-  shares.column = scint_whole_part(&across, 5) - 1;
-  shares.row = scint_whole_part(&down, 5) - 1;
-  shares.direction = scint_whole_part(&around, 16) & 7;
+  shares.cell = 4 * down.first + across.first;
+  shares.direction = (int)(scint_float_bits(below) & 7);
   for (int r = 0; r < 2; r++)
     for (int c = 0; c < 2; c++) {
-      const float part = total * (r ? down : 1 - down) * (c ? across : 1 - across);
-      shares.amounts[r][c][0] = scint_amount(part, 1 - around);
-      shares.amounts[r][c][1] = scint_amount(part, around);
+      const float part = total * down.weights[r] * across.weights[c];
+      shares.amounts[r][c][0] = scint_amount(part, 0.5f - offset);
+      shares.amounts[r][c][1] = scint_amount(part, 0.5f + offset);
     }
   return shares;
 }

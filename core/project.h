@@ -1,11 +1,14 @@
-/* Joseph's projector: each frame to a sinogram, one row for each view. */
+/* Each frame to a sinogram, one row for each view. */
 #pragma once
 
 #include "core/geometry.h"
 #include "core/operator.h"
 
+typedef enum { SCINT_BY_JOSEPH, SCINT_BY_FOURIER } ScintProjectMethod;
+
 typedef struct {
   ScintGeometrySettings geometry;
+  ScintProjectMethod method;
   gboolean normalize;
 } ScintProjectSettings;
 

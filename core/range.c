@@ -20,8 +20,7 @@ ScintMeasurement scint_range_prepare(ScintWorkspace *workspace, const ScintRange
   ScintMeasurement measurement = {.rule = *rule,
                                   .range = scint_workspace_upload(workspace, &range, sizeof range)};
   if (scint_range_is_measured(rule))
-    measurement.selection =
-        scint_workspace_upload(workspace, &(ScintSelection){0}, sizeof(ScintSelection));
+    measurement.selection = scint_workspace_zeros(workspace, sizeof(ScintSelection));
   return measurement;
 }
 

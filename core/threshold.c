@@ -53,8 +53,7 @@ static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
   thresholder->plan = (const Plan *)base;
   thresholder->luma = scint_luma_prepare(workspace, &base->in);
   if (thresholder->plan->n_censuses > 0) {
-    g_autofree uint32_t *zeros = g_new0(uint32_t, SCINT_MAX_BINS);
-    thresholder->counts = scint_workspace_upload(workspace, zeros, SCINT_MAX_BINS * sizeof *zeros);
+    thresholder->counts = scint_workspace_zeros(workspace, SCINT_MAX_BINS * sizeof(uint32_t));
     thresholder->findings = scint_workspace_upload(
         workspace, &(ScintFindings){.bounds = SCINT_NO_BOUNDS}, sizeof(ScintFindings));
   }

@@ -37,6 +37,13 @@ void *scint_workspace_alloc(ScintWorkspace *workspace, size_t bytes) {
   return memory;
 }
 
+void *scint_workspace_zeros(ScintWorkspace *workspace, size_t bytes) {
+  void *memory = scint_workspace_alloc(workspace, bytes);
+  if (memory)
+    workspace->backend->zero(workspace->queue, memory, bytes);
+  return memory;
+}
+
 void *scint_workspace_upload(ScintWorkspace *workspace, const void *table, size_t bytes) {
   void *memory = scint_workspace_alloc(workspace, bytes);
   if (memory && bytes > 0) {

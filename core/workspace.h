@@ -20,6 +20,7 @@ ScintWorkspace *scint_workspace_new(ScintDevice device);
 void scint_workspace_free(ScintWorkspace *workspace);
 
 void *scint_workspace_alloc(ScintWorkspace *workspace, size_t bytes);
+void *scint_workspace_zeros(ScintWorkspace *workspace, size_t bytes);
 void *scint_workspace_upload(ScintWorkspace *workspace, const void *table, size_t bytes);
 ScintImage scint_workspace_image(ScintWorkspace *workspace, ScintSample sample, int width,
                                  int height);

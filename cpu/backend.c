@@ -21,6 +21,10 @@ static void release(G_GNUC_UNUSED ScintDevice device, G_GNUC_UNUSED ScintPlace p
   free(memory);
 }
 
+static void zero(G_GNUC_UNUSED ScintQueue *queue, void *memory, size_t bytes) {
+  memset(memory, 0, bytes);
+}
+
 void scint_cpu_copy(G_GNUC_UNUSED ScintQueue *queue, void *to, size_t to_pitch, const void *from,
                     size_t from_pitch, size_t row_bytes, size_t rows) {
   /* A few threads saturate the memory bus. */
@@ -40,6 +44,7 @@ const ScintBackend scint_cpu_backend = {
     .name = "cpu",
     .alloc = allocate,
     .free = release,
+    .zero = zero,
     .copy = scint_cpu_copy,
     .transfer = scint_cpu_transfer,
     .rescale = scint_cpu_rescale,
@@ -60,4 +65,10 @@ const ScintBackend scint_cpu_backend = {
     .find_blobs = scint_cpu_find_blobs,
     .prepare_projection = scint_cpu_prepare_projection,
     .project = scint_cpu_project,
+    .prepare_fft = scint_cpu_prepare_fft,
+    .fft = scint_cpu_fft,
+    .fourier_step = scint_cpu_fourier_step,
+    .store_slice = scint_cpu_store_slice,
+    .cast = scint_cpu_cast,
+    .blend_slices = scint_cpu_blend_slices,
 };

@@ -6,8 +6,8 @@
 
 #define LANES 8
 
-/* The descriptor's cells with a margin for what is dropped, and a ninth direction for the first. */
-enum { CELL = 9, CELL_ROW = 6 * CELL, PADDED_BINS = 6 * CELL_ROW };
+/* Cells have a ninth direction, which stands for the first. */
+enum { CELL = 9, CELL_ROW = 4 * CELL, PADDED_BINS = 4 * CELL_ROW };
 
 SCINT_VECTORISED static float sum_votes(const ScintPatch *shared, float gain,
                                         uint32_t *restrict votes) {
@@ -67,7 +67,7 @@ SCINT_VECTORISED static float sum_shares(const ScintGrid *shared, float gain,
       float magnitudes[LANES];
       for (int i = 0; i < LANES; i++) {
         const ScintShares shares = scint_grid_shares(&grid, gain, x + i, y);
-        firsts[i] = (shares.row + 1) * CELL_ROW + (shares.column + 1) * CELL + shares.direction;
+        firsts[i] = shares.cell * CELL + shares.direction;
         magnitudes[i] = shares.magnitude;
 #pragma GCC unroll 4
         for (int k = 0; k < 4; k++)
@@ -103,7 +103,7 @@ void scint_cpu_describe(const ScintPyramid *pyramid, const ScintRanked *ranked,
                           sum_shares(&grid, scint_patch_gain(&grid.patch, assumed), padded)))
       break;
   for (int i = 0; i < SCINT_DESCRIPTOR_SIZE; i++) {
-    const uint32_t *cell = &padded[(i / 32 + 1) * CELL_ROW + (i / 8 % 4 + 1) * CELL];
+    const uint32_t *cell = padded + (size_t)i / 8 * CELL;
     bins[i] = cell[i % 8] + (i % 8 ? 0 : cell[8]);
   }
   const uint32_t cap = scint_bin_cap(energy_of(bins, UINT32_MAX));

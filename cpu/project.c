@@ -1,12 +1,11 @@
-/* Joseph's projector on the CPU. Each line of the frame is added to a few views while it is in the
- * cache. */
-#include "core/geometry.h"
+/* Joseph's projector on the CPU. Each band of the frame's lines is added to a few views while it is
+ * in the cache. */
+#include "core/sheets.h"
 #include "cpu/loops.h"
 
 #define VIEWS_AT_ONCE 8
-
-/* Bins whose positions are taken in float from one exact start. */
-#define RUN 64
+#define BAND 32
+#define RUN 16 /* rays side by side */
 
 /* Zeros on both ends of a line, for the fade-out and for rounding. */
 #define MARGIN 2
@@ -43,27 +42,52 @@ static void load_rows(const Projector *projector, const ScintImage *image, int t
       line_at(projector, true, x)[y] = line_at(projector, false, y)[x];
 }
 
-SCINT_VECTORISED static void add_line(const ScintView *view, const float *restrict samples,
-                                      int length, int line, float *restrict sums, int bins) {
-  const double start = scint_ray_position(view, 0, line);
-  const double a = (-1 - start) / view->per_bin, b = (length - start) / view->per_bin;
-  const int first = (int)ceil(CLAMP(MIN(a, b), 0, bins));
-  const int end = (int)ceil(CLAMP(MAX(a, b), 0, bins));
-  const float step = (float)view->per_bin;
-  for (int bin = first; bin < end; bin += RUN) {
-    const int count = MIN(RUN, end - bin);
-    const double from = scint_ray_position(view, bin, line);
-    /* Below every position of the run, so that truncation rounds down. */
-    const int base = (int)floor(MIN(from, from + (count - 1) * view->per_bin)) - 1;
-    const float offset = (float)(from - base);
-#pragma omp simd
-    for (int i = 0; i < count; i++) {
-      const float position = offset + (float)i * step;
-      const int index = (int)position;
-      const float left = samples[base + index], right = samples[base + index + 1];
-      sums[bin + i] += left + (position - (float)index) * (right - left);
+/* Positions are taken in float from one exact start for each band. */
+SCINT_VECTORISED static void add_band(const Projector *projector, const ScintSheet *sheet, int top,
+                                      float *restrict out) {
+  const ScintProjection *projection = projector->projection;
+  const int length = scint_line_length(projection, sheet->transposed);
+  const int lines = MIN(BAND, scint_line_count(projection, sheet->transposed) - top);
+  for (int bin = sheet->first_bin; bin < sheet->end_bin && lines > 0; bin += RUN) {
+    int bases[RUN], meets_frame = 0;
+    float starts[RUN], slopes[RUN], sums[RUN] = {0};
+    for (int i = 0; i < RUN; i++) {
+      const ScintTrack track = scint_track(sheet, MIN(bin + i, sheet->end_bin - 1));
+      const double exact = track.origin + top * track.slope,
+                   start = CLAMP(exact, -2.0 * BAND, length + 2.0 * BAND);
+      bases[i] = (int)start - BAND - 1; /* below every position, so that truncation rounds down */
+      starts[i] = (float)(start - bases[i]);
+      slopes[i] = (float)track.slope;
+      meets_frame |= (start > -BAND - 1) & (start < length + BAND);
     }
+    for (int line = 0; line < lines && meets_frame; line++) {
+      const float *samples = line_at(projector, sheet->transposed, top + line);
+      int indices[RUN];
+      float fractions[RUN], pairs[RUN][2];
+#pragma omp simd
+      for (int i = 0; i < RUN; i++) {
+        const float position = fmaf((float)line, slopes[i], starts[i]);
+        indices[i] = scint_clamp(bases[i] + (int)position, -MARGIN, length);
+        fractions[i] = position - (float)(int)position;
+      }
+      for (int i = 0; i < RUN; i++)
+        memcpy(pairs[i], samples + indices[i], sizeof *pairs);
+#pragma omp simd
+      for (int i = 0; i < RUN; i++)
+        sums[i] += fmaf(fractions[i], pairs[i][1] - pairs[i][0], pairs[i][0]);
+    }
+    for (int i = 0; i < MIN(RUN, sheet->end_bin - bin); i++)
+      out[bin + i] += sums[i] * scint_track_weight(projection->scale, slopes[i]);
   }
+}
+
+/* The first sheet of this view or a later one. */
+static const ScintSheet *sheet_from(const GArray *sheets, int view) {
+  const ScintSheet *sheet = &g_array_index(sheets, ScintSheet, view),
+                   *end = &g_array_index(sheets, ScintSheet, sheets->len);
+  while (sheet < end && sheet->view < view)
+    sheet++;
+  return sheet;
 }
 
 static void project_views(const Projector *projector, const ScintImage *sinogram, int first,
@@ -71,17 +95,13 @@ static void project_views(const Projector *projector, const ScintImage *sinogram
   const ScintProjection *projection = projector->projection;
   for (int v = first; v < end; v++)
     memset(scint_image_row(sinogram, v), 0, projection->n_bins * sizeof(float));
-  for (int line = 0; line < MAX(projection->width, projection->height); line++)
-    for (int v = first; v < end; v++) {
-      const ScintView *view = &projection->views[v];
-      if (line < scint_line_count(projection, view->transposed))
-        add_line(view, line_at(projector, view->transposed, line),
-                 scint_line_length(projection, view->transposed), line,
-                 (float *)scint_image_row(sinogram, v), projection->n_bins);
-    }
-  for (int v = first; v < end; v++)
-    for (int bin = 0; bin < projection->n_bins; bin++)
-      ((float *)scint_image_row(sinogram, v))[bin] *= projection->views[v].weight;
+  for (int pass = 0; pass < projection->n_passes; pass++) {
+    const ScintSheet *from = sheet_from(projection->sheets[pass], first),
+                     *to = sheet_from(projection->sheets[pass], end);
+    for (int top = 0; top < MAX(projection->width, projection->height); top += BAND)
+      for (const ScintSheet *sheet = from; sheet < to; sheet++)
+        add_band(projector, sheet, top, (float *)scint_image_row(sinogram, sheet->view));
+  }
 }
 
 void scint_cpu_project(G_GNUC_UNUSED ScintQueue *queue, void *state, const ScintImage *image,

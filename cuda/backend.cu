@@ -164,6 +164,7 @@ const ScintBackend backend = {
     .name = "cuda",
     .alloc = allocate_memory,
     .free = release,
+    .zero = zero,
     .copy = copy,
     .probe = probe,
     .stream_new = stream_new,
@@ -201,6 +202,12 @@ const ScintBackend backend = {
     .find_blobs = find_blobs,
     .prepare_projection = prepare_projection,
     .project = project,
+    .prepare_fft = prepare_fft,
+    .fft = fft,
+    .fourier_step = fourier_step,
+    .store_slice = store_slice,
+    .cast = cast,
+    .blend_slices = blend_slices,
 };
 
 } // namespace

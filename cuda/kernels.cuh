@@ -35,5 +35,11 @@ void find_blobs(ScintQueue *queue, void *state, const ScintImage *image,
                 ScintResultsHeader *results);
 void *prepare_projection(ScintWorkspace *workspace, const ScintProjection *projection);
 void project(ScintQueue *queue, void *state, const ScintImage *image, const ScintImage *sinogram);
+void *prepare_fft(ScintWorkspace *workspace, const ScintFft *shape);
+void fft(ScintQueue *queue, void *state, void *from, void *to);
+void fourier_step(ScintQueue *queue, const ScintFourier *fourier);
+void store_slice(ScintQueue *queue, const ScintVolume *volume, const ScintImage *slice, int z);
+void cast(ScintQueue *queue, const ScintBatch *batch);
+void blend_slices(ScintQueue *queue, const ScintBatch *batch, int view, const ScintImage *to);
 
 } // namespace scint

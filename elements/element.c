@@ -1,48 +1,14 @@
-#include "elements/element.h"
+#include "elements/element_private.h"
 
-#include <gst/base/gstbasetransform.h>
 #include <gst/video/video.h>
 
 #include "elements/bufferpool.h"
 #include "elements/caps.h"
-#include "elements/device.h"
 #include "elements/kept.h"
-#include "elements/meta.h"
-#include "elements/worker.h"
-
-typedef struct {
-  GstScintBackend backend;
-  int device_id;
-  guint64 max_pool_bytes;
-  gboolean post_messages;
-  max_align_t own[]; /* the operator's */
-} Settings;
-
-typedef struct {
-  GstBaseTransform parent;
-
-  /* Under the object lock. */
-  Settings *wanted;
-  bool wanted_is_new, backend_was_set;
-  ScintCounters *counters;
-  const char *backend_name;
-
-  /* The streaming thread's. */
-  Settings *active; /* the last that worked; changed under the object lock */
-  GstScintWorker worker;
-  GstCaps *kept; /* of the frames that it draws on, if those are not its input */
-  char *refusal; /* of the last negotiation, if it failed */
-} GstScintElement;
-
-typedef struct {
-  GstBaseTransformClass parent;
-  const GstScintElementInfo *info;
-  GstScintSchema schema;
-} GstScintElementClass;
+#include "elements/turntable.h"
 
 static GType gst_scint_element_get_type(void);
 G_DEFINE_ABSTRACT_TYPE(GstScintElement, gst_scint_element, GST_TYPE_BASE_TRANSFORM)
-#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gst_scint_element_parent_class)
 
 static const GstScintProperty common_properties[] = {
     GST_SCINT_ENUM("backend", Settings, backend, "GstScintBackend", gst_scint_backend_values,
@@ -55,10 +21,6 @@ static const GstScintProperty common_properties[] = {
 static const GstScintProperty results_properties[] = {
     GST_SCINT_BOOLEAN("post-messages", Settings, post_messages, "Also post the results on the bus"),
     {0}};
-
-static const GstScintElementClass *class_of(void *self) {
-  return (const GstScintElementClass *)G_OBJECT_GET_CLASS(self);
-}
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
   GstScintElement *self = (GstScintElement *)object;
@@ -104,6 +66,7 @@ static gboolean start(GstBaseTransform *transform) {
   g_atomic_rc_box_release(self->counters);
   self->counters = g_atomic_rc_box_new0(ScintCounters);
   self->wanted_is_new = true;
+  self->was_told_to_end = false;
   gst_scint_settings_forget_files(&class_of(self)->schema, self->wanted);
   Settings *settings = gst_scint_settings_copy(&class_of(self)->schema, self->wanted);
   const bool backend_was_set = self->backend_was_set;
@@ -129,6 +92,7 @@ static void set_active(GstScintElement *self, Settings *settings) {
 
 static gboolean stop(GstBaseTransform *transform) {
   GstScintElement *self = (GstScintElement *)transform;
+  gst_pad_stop_task(transform->srcpad);
   gst_scint_worker_clear(&self->worker);
   g_clear_pointer(&self->refusal, g_free);
   gst_clear_caps(&self->kept);
@@ -243,6 +207,7 @@ static GstPadProbeReturn examine_caps(GstPad *pad, GstPadProbeInfo *probe, void 
 
 static gboolean set_caps(GstBaseTransform *transform, GstCaps *in, GstCaps *out) {
   gst_scint_worker_set_caps(&((GstScintElement *)transform)->worker, in, out);
+  gst_scint_turntable_set_caps(&((GstScintElement *)transform)->worker.table, out);
   return true;
 }
 
@@ -282,69 +247,6 @@ static gboolean propose_allocation(GstBaseTransform *transform, G_GNUC_UNUSED Gs
   return gst_buffer_pool_set_config(pool, config);
 }
 
-static gboolean sink_event(GstBaseTransform *transform, GstEvent *event) {
-  ScintLanes *lanes =
-      GST_EVENT_IS_SERIALIZED(event) ? ((GstScintElement *)transform)->worker.lanes : NULL;
-  g_autoptr(GError) error = NULL;
-  if (lanes && GST_EVENT_TYPE(event) == GST_EVENT_FLUSH_STOP)
-    scint_lanes_restart(lanes);
-  /* A failure on the last frames must reach the bus before the end does. */
-  if (lanes && GST_EVENT_TYPE(event) == GST_EVENT_EOS && !scint_lanes_finish(lanes, &error))
-    gst_scint_report(transform, GST_MESSAGE_ERROR, error);
-  return PARENT_CLASS->sink_event(transform, event);
-}
-
-/* Returns whether the frame to draw on has other caps than the last. */
-static bool follow_kept(GstScintElement *self, GstBuffer *buffer) {
-  GstSample *sample = class_of(self)->info->draws ? gst_scint_get_kept(buffer) : NULL;
-  GstCaps *caps = sample ? gst_sample_get_caps(sample) : NULL;
-  const bool same = caps && self->kept ? gst_caps_is_equal(caps, self->kept) : caps == self->kept;
-  gst_caps_replace(&self->kept, caps);
-  return !same;
-}
-
-static GstFlowReturn submit_input_buffer(GstBaseTransform *transform, gboolean is_discont,
-                                         GstBuffer *buffer) {
-  GstScintElement *self = (GstScintElement *)transform;
-  if (gst_object_has_active_control_bindings(GST_OBJECT(self)) &&
-      transform->segment.format == GST_FORMAT_TIME) {
-    const GstClockTime time =
-        gst_segment_to_stream_time(&transform->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
-    if (GST_CLOCK_TIME_IS_VALID(time))
-      gst_object_sync_values(GST_OBJECT(self), time);
-  }
-  GST_OBJECT_LOCK(self);
-  const bool changed = self->wanted_is_new;
-  GST_OBJECT_UNLOCK(self);
-  if (!self->active && !gst_scint_require_caps(transform, buffer))
-    return GST_FLOW_NOT_NEGOTIATED;
-  /* A flushing peer cannot negotiate, and this frame is about to be dropped. */
-  if (!GST_PAD_IS_FLUSHING(transform->srcpad) && (follow_kept(self, buffer) || changed))
-    gst_base_transform_reconfigure_src(transform);
-  return PARENT_CLASS->submit_input_buffer(transform, is_discont, buffer);
-}
-
-static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **output) {
-  GstScintElement *self = (GstScintElement *)transform;
-  g_autoptr(GstBuffer) input = g_steal_pointer(&transform->queued_buf);
-  g_autoptr(GError) error = NULL;
-  if (!input)
-    return GST_FLOW_OK;
-  if (!self->active)
-    return GST_FLOW_NOT_NEGOTIATED;
-  const GstScintElementInfo *info = class_of(self)->info;
-  *output = gst_scint_worker_process(&self->worker, input, &error);
-  if (!*output ||
-      (info->annotate && !info->annotate(self->active->own, transform->srcpad, *output, &error))) {
-    gst_clear_buffer(output);
-    gst_scint_report(self, GST_MESSAGE_ERROR, error);
-    return GST_FLOW_ERROR;
-  }
-  if (self->active->post_messages && scint_lanes_plan(self->worker.lanes)->results_size)
-    gst_scint_post_results(GST_ELEMENT(self), *output, info->results);
-  return GST_FLOW_OK;
-}
-
 static void finalize(GObject *object) {
   GstScintElement *self = (GstScintElement *)object;
   gst_scint_settings_free(&class_of(self)->schema, self->wanted);
@@ -369,9 +271,6 @@ static void gst_scint_element_class_init(GstScintElementClass *klass) {
   klass->parent.set_caps = set_caps;
   klass->parent.query = answer_query;
   klass->parent.propose_allocation = propose_allocation;
-  klass->parent.sink_event = sink_event;
-  klass->parent.submit_input_buffer = submit_input_buffer;
-  klass->parent.generate_output = generate_output;
 }
 
 static void gst_scint_element_init(GstScintElement *self) {
@@ -398,6 +297,7 @@ static void subclass_init(void *type_class, void *data) {
   add_pad_template(klass, "src", GST_PAD_SRC);
   G_OBJECT_CLASS(klass)->set_property = set_property;
   G_OBJECT_CLASS(klass)->get_property = get_property;
+  gst_scint_stream_class_init(klass);
   klass->schema.settings_size = sizeof(Settings) + info->settings_size;
   gst_scint_schema_add(&klass->schema, type_class, common_properties, 0);
   if (info->results)
@@ -409,6 +309,8 @@ static void subclass_instance_init(GTypeInstance *instance, void *type_class) {
   GstScintElement *self = (GstScintElement *)instance;
   const GstScintElementClass *klass = type_class;
   self->worker.info = klass->info;
+  if (klass->info->op->gather)
+    GST_OBJECT_FLAG_SET(self, GST_ELEMENT_FLAG_SOURCE);
   self->wanted = gst_scint_settings_new(&klass->schema);
   gst_scint_default_backend(&self->wanted->backend, NULL);
 }

@@ -1,23 +1,16 @@
 #include "elements/kept.h"
 
-#define META "GstScintKeptMeta"
+#include "elements/meta.h"
+
 #define QUERY "scint-kept"
 
-void gst_scint_register_kept_meta(void) {
-  static const char *tags[] = {NULL};
-  if (!gst_meta_get_info(META))
-    gst_meta_register_custom(META, tags, NULL, NULL, NULL);
-}
-
 GstSample *gst_scint_get_kept(GstBuffer *frame) {
-  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, META);
-  const GValue *value =
-      meta ? gst_structure_get_value(gst_custom_meta_get_structure(meta), "frame") : NULL;
+  const GValue *value = gst_scint_meta_field(frame, GST_SCINT_KEPT_META, "frame", GST_TYPE_SAMPLE);
   return value ? gst_value_get_sample(value) : NULL;
 }
 
 void gst_scint_drop_kept(GstBuffer *frame) {
-  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, META);
+  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, GST_SCINT_KEPT_META);
   if (meta)
     gst_buffer_remove_meta(frame, &meta->meta);
 }
@@ -28,9 +21,8 @@ void gst_scint_keep(GstBuffer *frame, GstPad *pad) {
   g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
   gst_buffer_append_memory(pixels, gst_buffer_get_memory(frame, 0));
   g_autoptr(GstSample) sample = gst_sample_new(pixels, caps, NULL, NULL);
-  gst_scint_drop_kept(frame);
-  gst_structure_set(gst_custom_meta_get_structure(gst_buffer_add_custom_meta(frame, META)), "frame",
-                    GST_TYPE_SAMPLE, sample, NULL);
+  gst_structure_set(gst_scint_writable_meta(frame, GST_SCINT_KEPT_META), "frame", GST_TYPE_SAMPLE,
+                    sample, NULL);
 }
 
 bool gst_scint_query_kept(GstPad *pad, GstCaps **caps) {

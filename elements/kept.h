@@ -4,8 +4,6 @@
 #include <gst/gst.h>
 #include <stdbool.h>
 
-void gst_scint_register_kept_meta(void);
-
 /* Attaches the frame's own memory, with the caps of this pad. */
 void gst_scint_keep(GstBuffer *frame, GstPad *pad);
 

@@ -1,24 +1,47 @@
 #include "elements/meta.h"
 
-void gst_scint_register_meta(void) {
-  /* Without tags, stock elements copy it whatever they do to the picture. */
+void gst_scint_register_metas(void) {
+  /* Without tags, stock elements copy them whatever they do to the picture. */
   static const char *tags[] = {NULL};
-  if (!gst_meta_get_info(GST_SCINT_RESULTS_META))
-    gst_meta_register_custom(GST_SCINT_RESULTS_META, tags, NULL, NULL, NULL);
+  const char *names[] = {GST_SCINT_RESULTS_META, GST_SCINT_VIEW_META, GST_SCINT_KEPT_META};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    if (!gst_meta_get_info(names[i]))
+      gst_meta_register_custom(names[i], tags, NULL, NULL, NULL);
+}
+
+const GValue *gst_scint_meta_field(GstBuffer *frame, const char *name, const char *field,
+                                   GType type) {
+  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, name);
+  const GValue *value =
+      meta ? gst_structure_get_value(gst_custom_meta_get_structure(meta), field) : NULL;
+  return value && G_VALUE_HOLDS(value, type) ? value : NULL;
+}
+
+GstStructure *gst_scint_writable_meta(GstBuffer *frame, const char *name) {
+  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, name);
+  return gst_custom_meta_get_structure(meta ? meta : gst_buffer_add_custom_meta(frame, name));
 }
 
 GstBuffer *gst_scint_get_results(GstBuffer *frame, const char *kind) {
-  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, GST_SCINT_RESULTS_META);
-  const GValue *value =
-      meta ? gst_structure_get_value(gst_custom_meta_get_structure(meta), kind) : NULL;
-  return value && GST_VALUE_HOLDS_BUFFER(value) ? gst_value_get_buffer(value) : NULL;
+  const GValue *value = gst_scint_meta_field(frame, GST_SCINT_RESULTS_META, kind, GST_TYPE_BUFFER);
+  return value ? gst_value_get_buffer(value) : NULL;
 }
 
 void gst_scint_set_results(GstBuffer *frame, const char *kind, GstBuffer *results) {
-  GstCustomMeta *meta = gst_buffer_get_custom_meta(frame, GST_SCINT_RESULTS_META);
-  if (!meta)
-    meta = gst_buffer_add_custom_meta(frame, GST_SCINT_RESULTS_META);
-  gst_structure_set(gst_custom_meta_get_structure(meta), kind, GST_TYPE_BUFFER, results, NULL);
+  gst_structure_set(gst_scint_writable_meta(frame, GST_SCINT_RESULTS_META), kind, GST_TYPE_BUFFER,
+                    results, NULL);
+}
+
+gboolean gst_scint_get_angle(GstBuffer *frame, double *degrees) {
+  const GValue *value = gst_scint_meta_field(frame, GST_SCINT_VIEW_META, "angle", G_TYPE_DOUBLE);
+  if (value)
+    *degrees = g_value_get_double(value);
+  return value != NULL;
+}
+
+void gst_scint_set_angle(GstBuffer *frame, double degrees) {
+  gst_structure_set(gst_scint_writable_meta(frame, GST_SCINT_VIEW_META), "angle", G_TYPE_DOUBLE,
+                    degrees, NULL);
 }
 
 void gst_scint_post_results(GstElement *element, GstBuffer *frame, const char *kind) {

@@ -1,10 +1,21 @@
-/* Results on buffers and on the bus. */
+/* Metas on buffers, and results on the bus. */
 #pragma once
 
 #include "core/kinds.h"
 #include "elements/scint.h"
 
-void gst_scint_register_meta(void);
+#define GST_SCINT_KEPT_META "GstScintKeptMeta"
+
+void gst_scint_register_metas(void);
+
+/* NULL unless the frame has the meta, with a field of that type. */
+const GValue *gst_scint_meta_field(GstBuffer *frame, const char *name, const char *field,
+                                   GType type);
+
+/* Adds the meta if need be. */
+GstStructure *gst_scint_writable_meta(GstBuffer *frame, const char *name);
+
+void gst_scint_set_angle(GstBuffer *frame, double degrees);
 
 /* Replaces any results of that kind. The frame must be writable. */
 void gst_scint_set_results(GstBuffer *frame, const char *kind, GstBuffer *results);

@@ -1,5 +1,4 @@
 #include "elements/element.h"
-#include "elements/kept.h"
 #include "elements/meta.h"
 
 GST_DEBUG_CATEGORY(gst_scint_debug);
@@ -9,7 +8,8 @@ GST_DEBUG_CATEGORY(gst_scint_debug);
   X(convert)                                                                                       \
   X(dartmask)                                                                                      \
   X(dartsmooth)                                                                                    \
-  X(extrema) X(geodesic) X(keep) X(morph) X(overlay) X(peaks) X(project) X(roi) X(threshold)
+  X(extrema)                                                                                       \
+  X(geodesic) X(keep) X(morph) X(overlay) X(peaks) X(project) X(project3d) X(roi) X(threshold)
 #define DECLARE(name) extern const GstScintElementInfo gst_scint_##name##_info;
 #define LIST(name) &gst_scint_##name##_info,
 
@@ -20,8 +20,7 @@ static const GstScintElementInfo *const elements[] = {ELEMENTS(LIST)};
 
 gboolean gst_scint_register_elements(GstPlugin *plugin) {
   GST_DEBUG_CATEGORY_INIT(gst_scint_debug, "scint", 0, "Scint elements");
-  gst_scint_register_meta();
-  gst_scint_register_kept_meta();
+  gst_scint_register_metas();
   for (size_t i = 0; i < G_N_ELEMENTS(elements); i++)
     if (!gst_element_register(plugin, elements[i]->name, GST_RANK_NONE,
                               gst_scint_element_type(elements[i])))

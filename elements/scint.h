@@ -33,6 +33,11 @@ G_BEGIN_DECLS
 /* A frame's results of one kind, or NULL. The frame owns them. Mapping them waits for the GPU. */
 GST_SCINT_API GstBuffer *gst_scint_get_results(GstBuffer *frame, const char *kind);
 
+/* The GstCustomMeta of a projection. Its structure has the "angle" in degrees, as a double. */
+#define GST_SCINT_VIEW_META "GstScintViewMeta"
+
+GST_SCINT_API gboolean gst_scint_get_angle(GstBuffer *frame, double *degrees);
+
 #define GST_SCINT_MAX_PLANES 4
 
 /* A frame in CUDA memory, in the primary context of its device. */

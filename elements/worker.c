@@ -16,6 +16,15 @@ static void set_size(GstCaps *caps, const ScintFormat *format) {
                       format->height, NULL);
 }
 
+/* A volume whose views have all gone out may be given up. */
+static bool keep_volume(GstScintWorker *worker, ScintLanes *lanes, GError **error) {
+  GstScintTurntable *table = &worker->table;
+  if (table->gathered > 0 || table->is_turning)
+    return scint_lanes_inherit(lanes, worker->lanes, error);
+  table->is_whole = table->is_whole && scint_lanes_inherit(lanes, worker->lanes, NULL);
+  return true;
+}
+
 bool gst_scint_worker_configure(GstScintWorker *worker, const GstScintOwner *owner,
                                 const void *settings, const GstCaps *in, GstCaps *out,
                                 const GstCaps *offered, GError **error) {
@@ -31,7 +40,8 @@ bool gst_scint_worker_configure(GstScintWorker *worker, const GstScintOwner *own
   set_size(out, &scint_lanes_plan(lanes)->out);
   if (!gst_scint_check_output(out, offered, error) ||
       !gst_scint_parse_caps(out, &out_format, &out_layout, error) ||
-      (worker->lanes && !scint_lanes_finish(worker->lanes, error))) {
+      (worker->lanes && !scint_lanes_finish(worker->lanes, error)) ||
+      !keep_volume(worker, lanes, error)) {
     scint_lanes_free(lanes);
     return false;
   }
@@ -68,6 +78,7 @@ void gst_scint_worker_set_caps(GstScintWorker *worker, const GstCaps *in, GstCap
 
 void gst_scint_worker_clear(GstScintWorker *worker) {
   g_clear_pointer(&worker->lanes, scint_lanes_free);
+  worker->table = (GstScintTurntable){0};
   gst_scint_importer_clear(&worker->frames);
   for (int kind = 0; kind < SCINT_LIST_KINDS; kind++)
     gst_scint_importer_clear(&worker->lists[kind]);
@@ -158,7 +169,8 @@ static GstBuffer *make_output(GstScintWorker *worker, GstBuffer *input, Buffers 
   if (!output)
     return NULL;
   /* This leaves out the metas that describe the old memory, the video meta among them. */
-  gst_buffer_copy_into(output, input, GST_BUFFER_COPY_METADATA, 0, -1);
+  if (input)
+    gst_buffer_copy_into(output, input, GST_BUFFER_COPY_METADATA, 0, -1);
   if (worker->info->draws)
     gst_scint_drop_kept(output);
   if (buffers->results) {
@@ -168,20 +180,22 @@ static GstBuffer *make_output(GstScintWorker *worker, GstBuffer *input, Buffers 
   return output;
 }
 
-GstBuffer *gst_scint_worker_process(GstScintWorker *worker, GstBuffer *buffer, GError **error) {
+bool gst_scint_worker_process(GstScintWorker *worker, GstBuffer *input, int number,
+                              GstBuffer **output, GError **error) {
   Buffers buffers = {0};
-  ScintJob job = {0};
+  ScintJob job = {.number = number};
   ScintFence *fence = NULL;
-  GstBuffer *output = NULL;
-  if (import_inputs(worker, buffer, &buffers, &job, error) &&
-      take_outputs(worker, &buffers, error) && run(worker, &buffers, &job, &fence, error))
-    output = make_output(worker, buffer, &buffers, fence, error);
-  worker->owner.counters->frames += output != NULL;
+  bool done = (!input || import_inputs(worker, input, &buffers, &job, error)) &&
+              (!output || take_outputs(worker, &buffers, error)) &&
+              run(worker, &buffers, &job, &fence, error);
+  if (done && output)
+    done = (*output = make_output(worker, input, &buffers, fence, error)) != NULL;
+  worker->owner.counters->frames += done && input;
   gst_scint_export_clear(&buffers.export);
   gst_scint_input_clear(&buffers.in, fence);
   for (int kind = 0; kind < SCINT_LIST_KINDS; kind++)
     gst_scint_input_clear(&buffers.lists[kind], fence);
   g_clear_pointer(&buffers.out, gst_memory_unref);
   g_clear_pointer(&buffers.results, gst_memory_unref);
-  return output;
+  return done;
 }

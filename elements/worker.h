@@ -7,6 +7,16 @@
 #include "elements/export.h"
 #include "elements/import.h"
 
+/* How far the volume of an operator with a turn has got. */
+typedef struct {
+  int gathered; /* slices of one that is not whole yet */
+  bool is_whole, is_turning;
+  int next_view;
+  GstClockTime start; /* of a run of views at one frame rate */
+  guint64 since_start, total;
+  int rate[2];
+} GstScintTurntable;
+
 typedef struct {
   const GstScintElementInfo *info;
   GstScintOwner owner;
@@ -16,6 +26,7 @@ typedef struct {
   GstScintImporter frames, lists[SCINT_LIST_KINDS];
   GstScintExporter exporter;
   GstScintAllocator *outputs, *results;
+  GstScintTurntable table;
 } GstScintWorker;
 
 /* Plans for these caps, and sets the output's size in them, which must be among those offered.
@@ -32,5 +43,7 @@ void gst_scint_worker_set_caps(GstScintWorker *worker, const GstCaps *in, GstCap
 
 void gst_scint_worker_clear(GstScintWorker *worker);
 
-/* Returns once the work is queued. */
-GstBuffer *gst_scint_worker_process(GstScintWorker *worker, GstBuffer *buffer, GError **error);
+/* Returns once the work is queued. In a turn, either the input or the output is NULL, and `number`
+ * is that of the other's slice or view. */
+bool gst_scint_worker_process(GstScintWorker *worker, GstBuffer *input, int number,
+                              GstBuffer **output, GError **error);

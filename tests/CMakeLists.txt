@@ -36,8 +36,8 @@ function(scint_add_suite name library)
   endforeach()
 endfunction()
 
-foreach(name blobs convert dart encoder extrema geodesic live locale maskfiles memory morph overlay peaks
-        project refusals results threshold)
+foreach(name blobs convert dart encoder extrema fans geodesic live locale maskfiles memory morph overlay peaks
+        project refusals results threshold volumes)
   scint_add_suite(${name} scint cpu emulator cuda)
 endforeach()
 # Reconstruction is also tested below the elements.

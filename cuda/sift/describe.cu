@@ -36,17 +36,16 @@ __device__ __forceinline__ float add_shares(const ScintGrid &grid, float gain, u
   for (int y = grid.patch.top + int(threadIdx.x) / TEAM; y <= grid.patch.bottom;
        y += THREADS / TEAM) {
     const ScintSpan span = scint_grid_span(&grid, y);
+    SCINT_UNROLL_BY(1)
     for (int x = span.first + int(threadIdx.x) % TEAM; x <= span.last; x += TEAM) {
       const ScintShares shares = scint_grid_shares(&grid, gain, x, y);
-      const int cell = (4 * shares.row + shares.column) * 8;
-      const int bins[2] = {cell + shares.direction, cell + ((shares.direction + 1) & 7)};
+      uint32_t *const bins[2] = {own_bins + (8 * shares.cell + shares.direction) * 32,
+                                 own_bins + (8 * shares.cell + ((shares.direction + 1) & 7)) * 32};
       steepest = fmaxf(steepest, shares.magnitude);
       SCINT_UNROLL
-      for (int i = 0; i < 8; i++) {
-        const int r = i / 4, c = i / 2 % 2;
-        if (shares.row != (r ? 3 : -1) && shares.column != (c ? 3 : -1))
-          atomicAdd(&own_bins[(bins[i % 2] + (4 * r + c) * 8) * 32], shares.amounts[r][c][i % 2]);
-      }
+      for (int i = 0; i < 8; i++)
+        atomicAdd(bins[i % 2] + (i / 4 * 4 + i / 2 % 2) * 8 * 32,
+                  shares.amounts[i / 4][i / 2 % 2][i % 2]);
     }
   }
   return warp_extreme<true>(steepest);
@@ -83,7 +82,8 @@ __device__ __forceinline__ void write_descriptor(const Run<uint32_t, 4> bins, ui
   reinterpret_cast<Run<uint8_t, 4> *>(descriptor)[threadIdx.x] = bytes;
 }
 
-__global__ void __launch_bounds__(THREADS) write_described(const __grid_constant__ WriteArgs args) {
+__global__ void __launch_bounds__(THREADS, 8)
+    write_described(const __grid_constant__ WriteArgs args) {
   __shared__ Run<uint32_t, 4> copies[SCINT_DESCRIPTOR_SIZE][8], bins[SCINT_DESCRIPTOR_SIZE / 4];
   __shared__ float steepest[THREADS / 32];
   ScintDescribedKeypoint *records = write_header<ScintDescribedKeypoint>(args);

@@ -15,6 +15,8 @@
 typedef struct {
   Origin origin;
   bool sink_reads;
+  Turn turn;
+  guint views;
   GPtrArray *frames;
   GstBufferPool *pool;
   guint sent, received, stretch_frames;
@@ -93,9 +95,10 @@ static GstBuffer *pinned_frame(Feed *feed, GstAppSrc *source, GstBuffer *pixels)
 
 static void send_frame(GstAppSrc *source, G_GNUC_UNUSED guint length, void *data) {
   Feed *feed = data;
+  const bool between_volumes = feed->sent % MAX(feed->turn.slices, 1) == 0;
   GstBuffer *frame = feed->frames->pdata[feed->sent++ % feed->frames->len];
   feed->sent_at = g_get_monotonic_time();
-  if (g_atomic_int_get(&feed->stretches) > STRETCHES)
+  if (g_atomic_int_get(&feed->stretches) > STRETCHES && between_volumes)
     gst_app_src_end_of_stream(source);
   else
     gst_app_src_push_buffer(source, feed->origin == FROM_PINNED && feed->sent > 1
@@ -119,14 +122,17 @@ static GstPadProbeReturn receive_frame(G_GNUC_UNUSED GstPad *pad, GstPadProbeInf
   Feed *feed = data;
   if (feed->sink_reads)
     read_output(GST_PAD_PROBE_INFO_BUFFER(info));
-  if (feed->delays && feed->received > WARM_UP)
+  if (feed->turn.views && ++feed->views % feed->turn.views)
+    return GST_PAD_PROBE_OK;
+  const guint group = feed->turn.views ? 1 : GROUP;
+  if (feed->delays && feed->received > 4 * group)
     g_array_append_vals(feed->delays, &(double){(double)(g_get_monotonic_time() - feed->sent_at)},
                         1);
   feed->stretch_frames++;
-  if (++feed->received % GROUP || feed->stretches > STRETCHES)
+  if (++feed->received % group || feed->stretches > STRETCHES)
     return GST_PAD_PROBE_OK;
   const gint64 now = g_get_monotonic_time();
-  if (feed->received > WARM_UP) {
+  if (feed->received > 4 * group) {
     const bool wants_delays = feed->delays && feed->stretch_frames < 50 &&
                               now - feed->stretch_start < 10L * STRETCH_MICROSECONDS;
     if (now - feed->stretch_start < STRETCH_MICROSECONDS || wants_delays)
@@ -156,9 +162,11 @@ static GPtrArray *frames_for(GstBuffer *frame, const char *caps, Origin origin) 
 }
 
 Timing time_elements(const char *elements, GstBuffer *frame, const char *caps, Origin origin,
-                     gboolean sink_reads) {
-  Feed feed = {
-      .origin = origin, .sink_reads = sink_reads, .frames = frames_for(frame, caps, origin)};
+                     gboolean sink_reads, Turn turn) {
+  Feed feed = {.origin = origin,
+               .sink_reads = sink_reads,
+               .turn = turn,
+               .frames = frames_for(frame, caps, origin)};
   g_autoptr(GArray) delays = g_array_new(false, false, sizeof(double));
   feed.delays = sink_reads && !strstr(elements, "queue") ? delays : NULL;
   g_autoptr(GstElement) pipeline = launch(caps, elements, "fakesink");

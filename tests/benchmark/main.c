@@ -1,12 +1,13 @@
 /* scint-benchmark [PATTERN]: prints a table of the cases whose line matches the regular expression.
  * One that says "sweep" adds every size of mask. SCINT_BACKEND chooses the back end, and
  * SCINT_PHOTO the picture for the keypoint cases. */
+#include <glib/gstdio.h>
 #include <gst/app/app.h>
 
 #include "tests/benchmark/feed.h"
 #include "tests/benchmark/peers.h"
 #include "tests/oracles/oracles.h"
-#include "tests/support/rig.h"
+#include "tests/support/scans.h"
 
 typedef enum { NOISE, PHOTO, RINGS, SPIRAL, SPOTS, PITS, BLANK, FULL } Content;
 
@@ -19,6 +20,7 @@ typedef struct {
   Content content;
   const Grid *npp_mask; /* NPP erodes by this too */
   const char *format;   /* for colour, whose bytes are a wider u8 frame's */
+  Turn turn;
 } Case;
 
 static const char *pattern = "";
@@ -122,7 +124,7 @@ static void run(Case c) {
     return;
   GstBuffer *frame = frame_for(&c);
   g_autofree char *caps = frame_caps(c.format ? c.format : c.type->format, c.width, c.height);
-  const Timing ours = time_elements(c.elements, frame, caps, c.origin, c.sink_reads);
+  const Timing ours = time_elements(c.elements, frame, caps, c.origin, c.sink_reads, c.turn);
 
   GstMapInfo map;
   gst_buffer_map(frame, &map, GST_MAP_READ);
@@ -303,14 +305,67 @@ static void run_inspection(void) {
 }
 
 static void run_projection(void) {
-  const int scans[][4] = {{2048, 2048, 1800, 2048}, {1024, 1024, 1024, 1024}, {512, 512, 360, 512},
-                          {128, 128, 180, 0},       {1920, 1080, 180, 0},     {1500, 700, 901, 0},
-                          {2048, 2048, 1, 2048}};
+  const struct {
+    int width, height;
+    const char *settings;
+  } scans[] = {
+      {2048, 2048, "views=1800 bins=2048"},
+      {2048, 2048,
+       "views=1800 bins=2048 beam=fan arc=360 source-distance=4096 detector-distance=4096"},
+      {2048, 2048, "views=1800 bins=2048 method=fourier"},
+      {2048, 2048, "views=901 bins=2048 axis=700.3"},
+      {2048, 2048, "views=1800 bins=256 bin-size=8"},
+      {2048, 2048, "views=1 bins=2048"},
+      {1024, 1024, "views=1024 bins=1024"},
+      {1024, 1024, "views=1024 bins=1024 method=fourier"},
+      {512, 512, "views=360 bins=512"},
+      {512, 512, "views=360 bins=4096 bin-size=0.125"},
+      {128, 128, "views=180"},
+      {1500, 700, "views=901"},
+      {4096, 4096, "views=361 bins=4096"}};
   for (size_t i = 0; i < G_N_ELEMENTS(scans); i++) {
-    g_autofree char *element =
-        g_strdup_printf("scintproject views=%d bins=%d", scans[i][2], scans[i][3]);
-    run((Case){element, F32, scans[i][0], scans[i][1], .origin = FROM_DEVICE});
+    g_autofree char *element = g_strconcat("scintproject ", scans[i].settings, NULL);
+    run((Case){element, F32, scans[i].width, scans[i].height, .origin = FROM_DEVICE});
   }
+}
+
+/* A turn of a cone that leans by 20 degrees. */
+static char *tilted_cone_file(int views) {
+  g_autoptr(Grid) degrees = grid_new(views, 1);
+  for (int v = 0; v < views; v++)
+    degrees->values[v] = 360.0 * v / views;
+  g_autoptr(Grid) vectors = circle_vectors(&(Circle){3, 2, 2, 1024, 1024}, degrees);
+  const double c = cos(G_PI / 9), s = sin(G_PI / 9);
+  for (double *v = vectors->values; v < vectors->values + grid_count(vectors); v += 3)
+    memcpy(v + 1, (double[]){c * v[1] - s * v[2], s * v[1] + c * v[2]}, 2 * sizeof(double));
+  g_autofree char *text = list_of(vectors, 1);
+  char *path = NULL;
+  g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+  g_file_set_contents(path, text, -1, NULL);
+  return path;
+}
+
+/* Times are for a whole volume: taking in its slices, and all its views. */
+static void run_volumes(void) {
+  g_autofree char *path = tilted_cone_file(90),
+                  *tilted = g_strconcat("beam=cone vectors-location=", path, NULL);
+  const struct {
+    int side, views;
+    const char *settings;
+  } scans[] = {{512, 360, ""},
+               {512, 360, "beam=cone arc=360 source-distance=1024 detector-distance=1024"},
+               {512, 1, "beam=cone source-distance=1024 detector-distance=1024"},
+               {512, 90, tilted},
+               {128, 180, "beam=cone arc=360 source-distance=256"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(scans); i++) {
+    const int side = scans[i].side;
+    g_autofree char *element =
+        g_strdup_printf("scintproject3d slices=%d bins=%d rows=%d views=%d %s", side, side, side,
+                        scans[i].views, scans[i].settings);
+    run((Case){element, F32, side, side, .sink_reads = scans[i].views == 1,
+               .turn = {side, scans[i].views}});
+  }
+  g_remove(path);
 }
 
 static void run_conversion(void) {
@@ -346,6 +401,7 @@ int main(int argc, char **argv) {
   run_extrema();
   run_inspection();
   run_projection();
+  run_volumes();
   run_conversion();
   return 0;
 }

@@ -1,6 +1,6 @@
 # A second libgstscint-1.0 whose CUDA back end runs on the host. Tests put it first on the loader's
 # path.
-set(sources fibres.cpp runtime.cpp)
+set(sources fft.cpp fibres.cpp runtime.cpp)
 foreach(kernel IN LISTS SCINT_CUDA_SOURCES
         ITEMS ${PROJECT_SOURCE_DIR}/cuda/egl.cu ${PROJECT_SOURCE_DIR}/tests/standin/standin.cu)
   file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${kernel})

@@ -370,3 +370,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
       node.task();
   });
 }
+
+cudaError_t emulator::in_stream(cudaStream_t stream, std::function<void()> work) {
+  return enqueue(stream, std::move(work));
+}

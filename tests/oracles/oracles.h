@@ -25,9 +25,17 @@ typedef struct {
 /* One row for each keypoint: x, y, size, angle (-1), response, octave, layer. */
 Grid *oracle_sift(const Grid *image, const SiftCase *sift);
 
-/* `axes` holds the bin on which the image's centre lands, for each view. */
-Grid *oracle_project(const Grid *image, int views, const double *degrees, const double *axes,
-                     int bins);
+/* Views are rows of `vectors`, in the world. A volume's slices lie one below another. */
+typedef struct {
+  const Grid *vectors;
+  bool divergent;
+  int bins, rows, slices, supersampling; /* no slices: a frame */
+  double voxel[3], centre[3];
+  bool squared_weights;
+} ScanCase;
+
+/* A sinogram; or for a volume, its projections one below another. */
+Grid *oracle_project(const Grid *object, const ScanCase *scan);
 
 /* The value at `share` of the way through the sorted finite values that differ from `invalid`. */
 double oracle_percentile(const Grid *image, double share, double invalid);

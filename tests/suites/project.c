@@ -1,15 +1,8 @@
 #include <glib/gstdio.h>
 
-#include "tests/oracles/oracles.h"
+#include "tests/support/scans.h"
 #include "tests/support/suite.h"
 #include "tests/support/vectors.h"
-
-static char *list_of(const Grid *numbers, double factor) {
-  GString *text = g_string_new(NULL);
-  for (size_t i = 0; i < grid_count(numbers); i++)
-    g_string_append_printf(text, "%s%.17g", i ? ", " : "", numbers->values[i] * factor);
-  return g_string_free(text, false);
-}
 
 static void check_vector(const Vector *vector) {
   JsonObject *p = vector->parameters;
@@ -39,7 +32,12 @@ TEST(vectors) {
 static void assert_projects(Rig *rig, const Grid *image, const SampleType *type,
                             const Grid *degrees, const Grid *axes, int bins) {
   g_autoptr(Grid) got = rig_filter(rig, image, type, TIGHT_STRIDE);
-  g_autoptr(Grid) want = oracle_project(image, degrees->width, degrees->values, axes->values, bins);
+  g_autoptr(Grid) vectors = circle_vectors(&(Circle){2, .bin_size = 1}, degrees);
+  for (int i = 0; i < 2 * vectors->height; i++)
+    AT(vectors, 2 + i % 2, i / 2) =
+        ((bins - 1) / 2.0 - axes->values[i / 2]) * AT(vectors, 4 + i % 2, i / 2);
+  g_autoptr(Grid) want = oracle_project(
+      image, &(ScanCase){vectors, .bins = bins, .supersampling = 1, .voxel = {1, 1}});
   const double error = max_relative_error(got, want);
   fail_unless(error < 3e-5, "%d x %d %s, %.200s: %g", image->width, image->height, type->format,
               rig->line, error);
@@ -182,6 +180,28 @@ TEST(doubtful_angle_files_are_refused) {
     g_autoptr(Rig) rig = rig_with_angle_file(cases[i][0], &path);
     rig_set_caps(rig, "GRAY8", 4, 4);
     rig_assert_refuses(rig, frame_from_grid(image, U8, DEFAULT_STRIDE), cases[i][1]);
+    g_unlink(path);
+  }
+}
+
+TEST(bad_vectors_are_refused) {
+  g_autoptr(Grid) image = grid_new(4, 4);
+  const char *cases[][3] = {{"0 -1 0 0 0 0\n", "", "a vector is zero"},
+                            {"0 1 0 0 1 0\n1 0 0 0 2 0\n", "", "In view 1"},
+                            {"0 -1 0 0 inf 0\n", "", "not a finite number"},
+                            {"0 -1 0 0 1\n", "", "Give 6"},
+                            {"0 -1 0 0 1e30 0\n", "", "Keep its numbers within"},
+                            {"0 -1 0 0 1 0\n", "angles=1,2", "2 angles for 1 rows"},
+                            {"0 -1 0 0 1 0\n", "axis=1", "Leave unset"},
+                            {"1 1 0 9 1 0\n", "beam=fan", "inside the object"},
+                            {"9 0 9 9 1 0\n", "beam=fan", "Set bins"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    fail_unless(g_file_set_contents(path, cases[i][0], -1, NULL));
+    g_autoptr(Rig) rig = rig_new("scintproject vectors-location=%s %s", path, cases[i][1]);
+    rig_set_caps(rig, "GRAY8", 4, 4);
+    rig_assert_refuses(rig, frame_from_grid(image, U8, DEFAULT_STRIDE), cases[i][2]);
     g_unlink(path);
   }
 }

@@ -38,6 +38,10 @@ TEST(bad_settings) {
       {"scintproject angles=0 angles-location=a", "Both angles and angles-location"},
       {"scintproject angles-location=/no/such/file", "angles-location /no/such/file"},
       {"scintproject angles-location=/", "not a file"},
+      {"scintproject beam=fan", "Set source-distance"},
+      {"scintproject beam=fan source-distance=15", "source is inside the object"},
+      {"scintproject beam=fan source-distance=99 method=fourier", "for parallel beams"},
+      {"scintproject method=fourier bins=9 bin-size=1e-5", "Use method=joseph"},
       {"scintproject axis=100000", "Set bins to at most"},
       {"scintproject views=5 ! video/x-raw,height=6", "does not take this one's output"},
       {"scintmorph backend=cuda device-id=99", "or set backend=cpu"}};

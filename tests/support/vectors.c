@@ -2,7 +2,7 @@
 
 #include <gst/check/gstcheck.h>
 
-static Grid *load_npy(const char *name, const SampleType **type) {
+static Grid *load_npy(const char *name, const SampleType **type, int *planes) {
   g_autofree char *path = g_build_filename(SOURCE_DIR, "tests", "vectors", name, NULL);
   g_autofree char *bytes = NULL;
   fail_unless(g_file_get_contents(path, &bytes, NULL, NULL), "cannot read %s", path);
@@ -12,6 +12,7 @@ static Grid *load_npy(const char *name, const SampleType **type) {
           : strstr(header, "f4'") ? F32
                                   : F64;
   int width = 1, height = 1;
+  *planes = (int)strtol(strchr(header, '(') + 1, NULL, 10);
   for (char *at = strchr(header, '(') + 1; g_ascii_isdigit(*at); at += strspn(at, ", ")) {
     height *= width;
     width = (int)strtol(at, &at, 10);
@@ -29,7 +30,7 @@ static Grid *load_npy(const char *name, const SampleType **type) {
 
 Grid *vector_array(const Vector *vector, const char *parameter) {
   const SampleType *type = NULL;
-  return load_npy(json_object_get_string_member(vector->parameters, parameter), &type);
+  return load_npy(json_object_get_string_member(vector->parameters, parameter), &type, &(int){0});
 }
 
 int vector_int(const Vector *vector, const char *parameter) {
@@ -47,11 +48,14 @@ int for_each_vector(const char *operator_name, void (*check)(const Vector *vecto
     if (!g_str_equal(json_object_get_string_member(entry, "operator"), operator_name))
       continue;
     const SampleType *type = NULL;
-    g_autoptr(Grid) expected = load_npy(json_object_get_string_member(entry, "expected"), &type);
-    g_autoptr(Grid) input = load_npy(json_object_get_string_member(entry, "input"), &type);
+    int planes = 0;
+    g_autoptr(Grid) expected =
+        load_npy(json_object_get_string_member(entry, "expected"), &type, &planes);
+    g_autoptr(Grid) input = load_npy(json_object_get_string_member(entry, "input"), &type, &planes);
     check(&(Vector){json_object_get_string_member(entry, "name"),
                     json_object_get_object_member(entry, "parameters"),
-                    json_object_get_object_member(entry, "tolerance"), input, expected, type});
+                    json_object_get_object_member(entry, "tolerance"), input, expected, type,
+                    planes});
     count++;
   }
   return count;

@@ -10,6 +10,7 @@ typedef struct {
   JsonObject *parameters, *tolerance;
   const Grid *input, *expected;
   const SampleType *type;
+  int planes; /* the input's first dimension */
 } Vector;
 
 /* Returns how many cases there were. */

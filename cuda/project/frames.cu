@@ -11,7 +11,7 @@ namespace {
 
 constexpr int LINES = SCINT_BAND_LINES;
 constexpr int THREADS = 512;
-constexpr int VIEWS_AT_ONCE = THREADS / SCINT_BUNDLE_BINS;
+constexpr int TEAMS = THREADS / SCINT_STRIP_BINS;
 constexpr int RAYS = 8; /* for each thread */
 
 /* Positions are fixed-point, modulo 512, which exceeds any window. Their fraction is as fine as a
@@ -65,10 +65,14 @@ __global__ void arrange_bands(const __grid_constant__ ArrangeArgs args) {
 
 struct ProjectArgs {
   Bands bands;
-  const ScintSortedView *views;
+  const ScintSheet *sheets;
+  const ScintStrip *strips;
   const ScintBundle *bundles;
   const ScintWindow *windows;
-  ScintImage sinogram;
+  float scale;
+  bool adds; /* to what an earlier pass left */
+  int parts; /* blocks that share a bundle's bands; with several, each has a sinogram of its own */
+  ScintImage sinogram, partial;
 };
 
 /* Between a position and the next, a line's value is intercept + (1 + fraction) * slope, because
@@ -151,87 +155,150 @@ __device__ __forceinline__ uint32_t to_fixed(double position) {
   return uint32_t(llrint(position * (1 << FRACTION_BITS)));
 }
 
+__device__ __forceinline__ void put_sum(const ScintImage &sinogram, int bin, int row, float sum,
+                                        bool adds) {
+  float *at = reinterpret_cast<float *>(scint_image_row(&sinogram, row)) + bin;
+  *at = adds ? *at + sum : sum;
+}
+
+/* A team's strips. A lane past a strip's end repeats its last ray. */
+struct Share {
+  const ScintStrip *strips;
+  int count;
+
+  __device__ __forceinline__ explicit Share(const ProjectArgs &args) {
+    const ScintBundle &bundle = args.bundles[blockIdx.x];
+    const int each = scint_div_up(bundle.n_strips, TEAMS),
+              first = threadIdx.x / SCINT_STRIP_BINS * each;
+    strips = args.strips + bundle.first_strip + first;
+    count = scint_min(each, bundle.n_strips - first);
+  }
+  __device__ __forceinline__ int bin(int j) const {
+    return strips[j].first_bin + threadIdx.x % SCINT_STRIP_BINS;
+  }
+};
+
 __global__ void __launch_bounds__(THREADS, 2)
     project_bundles(const __grid_constant__ ProjectArgs args) {
   __shared__ Run<Segment, 2> segments[SCINT_WINDOW_WIDTH * LINES / 2];
   const ScintBundle &bundle = args.bundles[blockIdx.x];
-  const int bin = bundle.first_bin + threadIdx.x % SCINT_BUNDLE_BINS;
-  const int first_view = threadIdx.x / SCINT_BUNDLE_BINS;
-  const ScintSortedView *views = args.views + bundle.first_view + first_view;
-  const int n_rays =
-      bin < args.sinogram.width ? scint_div_up(bundle.n_views - first_view, VIEWS_AT_ONCE) : 0;
-  const bool transposed = args.views[bundle.first_view].view.transposed;
-  const int length = args.bands.length[transposed];
+  const int skipped = bundle.n_bands * int(blockIdx.y) / args.parts,
+            first_band = bundle.first_band + skipped;
+  const int n_bands = bundle.n_bands * int(blockIdx.y + 1) / args.parts - skipped;
+  const int length = args.bands.length[bundle.transposed];
+  const Share share(args);
 
   Ray rays[RAYS] = {};
   SCINT_UNROLL
   for (int j = 0; j < RAYS; j++)
-    if (j < n_rays) {
-      const ScintView *view = &views[j * VIEWS_AT_ONCE].view;
-      rays[j] = {to_fixed(scint_ray_position(view, bin, bundle.first_band * LINES)),
-                 int(to_fixed(view->per_line * LINES)), 0};
+    if (j < share.count && n_bands > 0) {
+      const ScintTrack track = scint_track(&args.sheets[share.strips[j].sheet],
+                                           scint_min(share.bin(j), share.strips[j].last_bin));
+      rays[j] = {to_fixed(track.origin + first_band * LINES * track.slope),
+                 int(to_fixed(track.slope * LINES)), 0};
     }
 
-  for (int b = 0; b < bundle.n_bands; b++) {
-    const ScintWindow window = args.windows[bundle.first_window + b];
+  for (int b = 0; b < n_bands; b++) {
+    const ScintWindow window = args.windows[bundle.first_window + skipped + b];
     __syncthreads();
     load_window(segments,
-                args.bands.samples[transposed] + unsigned((bundle.first_band + b) * length * LINES),
+                args.bands.samples[bundle.transposed] + unsigned((first_band + b) * length * LINES),
                 length, window);
     __syncthreads();
     const uint8_t *bytes = reinterpret_cast<const uint8_t *>(segments);
     SCINT_UNROLL
     for (int j = 0; j < RAYS; j += 4) {
-      if (j + 4 <= n_rays) {
+      if (j + 4 <= share.count) {
         add_band<4>(bytes, rays + j, b, window, length);
         continue;
       }
       SCINT_UNROLL
       for (int k = j; k < j + 3; k++)
-        if (k < n_rays)
+        if (k < share.count)
           add_band<1>(bytes, rays + k, b, window, length);
     }
   }
 
   SCINT_UNROLL
   for (int j = 0; j < RAYS; j++)
-    if (j < n_rays) {
-      const ScintSortedView &view = views[j * VIEWS_AT_ONCE];
-      float *row = reinterpret_cast<float *>(scint_image_row(&args.sinogram, view.row));
-      row[view.reversed ? args.sinogram.width - 1 - bin : bin] = rays[j].sum * view.view.weight;
+    if (j < share.count && share.bin(j) <= share.strips[j].last_bin) {
+      const float sum = rays[j].sum * scint_track_weight(args.scale, float(rays[j].per_band) /
+                                                                         (LINES << FRACTION_BITS));
+      const int row =
+          int(blockIdx.y) * args.sinogram.height + args.sheets[share.strips[j].sheet].view;
+      put_sum(args.parts > 1 ? args.partial : args.sinogram, share.bin(j), row, sum,
+              args.adds && args.parts == 1);
     }
 }
 
-struct Projector {
+__global__ void sum_parts(const __grid_constant__ ProjectArgs args) {
+  const int bin = blockIdx.x * blockDim.x + threadIdx.x, view = blockIdx.y;
+  if (bin >= args.sinogram.width)
+    return;
+  float sum = 0;
+  for (int part = 0; part < args.parts; part++)
+    sum += scint_load_sample(scint_image_row(&args.partial, part * args.sinogram.height + view),
+                             SCINT_F32, bin);
+  put_sum(args.sinogram, bin, view, sum, args.adds);
+}
+
+struct Pass {
   ProjectArgs args;
   int n_bundles;
 };
 
-/* More views to a bundle share each window more widely, but small scans must fill the GPU. */
-int views_per_bundle(ScintQueue *queue, const ScintProjection &projection) {
-  const int strips = projection.n_views * scint_div_up(projection.n_bins, SCINT_BUNDLE_BINS);
-  return VIEWS_AT_ONCE * scint_clamp(strips / (VIEWS_AT_ONCE * multiprocessors(queue)), 1, RAYS);
+struct Projector {
+  Bands bands;
+  std::vector<Pass> passes;
+};
+
+/* More strips to a bundle share each window more widely, but small scans must fill the GPU. */
+int strips_per_bundle(const ScintProjection &projection, int units) {
+  const int strips = projection.n_views * scint_div_up(projection.n_bins, SCINT_STRIP_BINS);
+  return TEAMS * scint_clamp(strips / (TEAMS * units), 1, RAYS);
+}
+
+/* A scan of very few views still would not, so its lines are shared out. */
+int parts_per_bundle(const ScintProjection &projection, int bundles, int units) {
+  const int bands = scint_max(projection.width, projection.height) / LINES;
+  return scint_max(scint_min(units / bundles, bands / 8), 1);
+}
+
+Pass prepare_pass(ScintWorkspace *workspace, const ScintProjection &projection, int pass,
+                  Bands &bands) {
+  const int units = multiprocessors(workspace->queue);
+  ScintBundles plan = scint_bundles_make(&projection, pass, strips_per_bundle(projection, units));
+  const int count = int(plan.bundles->len);
+  for (int i = 0; i < count; i++) {
+    const bool transposed = g_array_index(plan.bundles, ScintBundle, i).transposed;
+    if (!bands.samples[transposed])
+      bands.samples[transposed] = allocate<float>(
+          workspace, scint_round_up(bands.length[!transposed], LINES) * bands.length[transposed]);
+  }
+  ProjectArgs args = {bands,
+                      upload<ScintSheet>(workspace, projection.sheets[pass]),
+                      upload<ScintStrip>(workspace, plan.strips),
+                      upload<ScintBundle>(workspace, plan.bundles),
+                      upload<ScintWindow>(workspace, plan.windows),
+                      projection.scale,
+                      pass > 0,
+                      parts_per_bundle(projection, count, units),
+                      {},
+                      {}};
+  if (args.parts > 1)
+    args.partial = scint_workspace_image(workspace, SCINT_F32, projection.n_bins,
+                                         args.parts * projection.n_views);
+  scint_bundles_clear(&plan);
+  return {args, count};
 }
 
 } // namespace
 
 void *prepare_projection(ScintWorkspace *workspace, const ScintProjection *projection) {
-  Projector *projector = adopt(workspace, new Projector{});
-  ProjectArgs &args = projector->args;
-  ScintBundles plan =
-      scint_bundles_make(projection, views_per_bundle(workspace->queue, *projection));
-  args.views = upload(workspace, plan.views, projection->n_views);
-  args.bundles = upload<ScintBundle>(workspace, plan.bundles);
-  args.windows = upload<ScintWindow>(workspace, plan.windows);
-  projector->n_bundles = int(plan.bundles->len);
-  for (const bool transposed : {false, true}) {
-    args.bands.length[transposed] = scint_line_length(projection, transposed);
-    if (plan.views[transposed ? projection->n_views - 1 : 0].view.transposed == transposed)
-      args.bands.samples[transposed] = allocate<float>(
-          workspace, scint_round_up(scint_line_count(projection, transposed), LINES) *
-                         args.bands.length[transposed]);
-  }
-  scint_bundles_clear(&plan);
+  Projector *projector =
+      adopt(workspace, new Projector{{{}, {projection->width, projection->height}}, {}});
+  for (int pass = 0; pass < projection->n_passes; pass++)
+    projector->passes.push_back(prepare_pass(workspace, *projection, pass, projector->bands));
   return projector;
 }
 
@@ -241,9 +308,14 @@ void project(ScintQueue *queue, void *state, const ScintImage *image, const Scin
                    scint_div_up(image->height, ARRANGE_TILE));
   SCINT_WITH_SAMPLE(image->sample, sample,
                     launch(queue, arrange_bands<sample>, {tiles, ARRANGE_TILE * ARRANGE_TILE / 4},
-                           ArrangeArgs{*image, projector->args.bands}));
-  projector->args.sinogram = *sinogram;
-  launch(queue, project_bundles, {projector->n_bundles, THREADS}, projector->args);
+                           ArrangeArgs{*image, projector->bands}));
+  for (Pass &pass : projector->passes) {
+    pass.args.sinogram = *sinogram;
+    launch(queue, project_bundles, {dim3(pass.n_bundles, pass.args.parts), THREADS}, pass.args);
+    if (pass.args.parts > 1)
+      launch(queue, sum_parts, {dim3(scint_div_up(sinogram->width, 128), sinogram->height), 128},
+             pass.args);
+  }
 }
 
 } // namespace scint

@@ -1,6 +1,6 @@
-"""Times the CPU back end beside OpenCV, on the same cores and in the same run.
+"""Times the CPU back end beside OpenCV and ASTRA, on the same cores and in the same run.
 
-SCINT_PHOTO=photo.png python3 opencv.py path/to/scint-benchmark [PATTERN]
+SCINT_PHOTO=photo.png python3 cpu_peers.py path/to/scint-benchmark [PATTERN]
 """
 
 import os
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import timeit
 
+import astra
 import cv2
 import numpy as np
 
@@ -18,6 +19,7 @@ SHAPES = {"rect": cv2.MORPH_RECT, "ellipse": cv2.MORPH_ELLIPSE}
 USUAL = (
     r"`scintmorph shape=(rect size=(3|31|63)|ellipse size=(15|31))` \| 3840 x 2160 (u8|u16|f32) "
     r"|`scintextrema( descriptors=true)?` \| 1920 x 1080 u8 photo"
+    r"|`scintproject views=360 bins=512`"
 )
 
 
@@ -34,6 +36,13 @@ def erosion(shape, size, width, height, sample):
     return erode
 
 
+def projection(views, bins, width, height):
+    frame = np.random.default_rng(1).uniform(0, 255, (height, width)).astype(np.float32)
+    scan = astra.create_proj_geom("parallel", 1, bins, np.linspace(0, np.pi, views, False))
+    projector = astra.create_projector("linear", scan, astra.create_vol_geom(height, width))
+    return lambda: astra.data2d.delete(astra.create_sino(frame, projector)[0])
+
+
 def peer_for(elements, frame):
     width, _, height, sample = frame.split()[:4]
     if match := re.fullmatch(r"`scintmorph shape=(rect|ellipse) size=(\d+)`", elements):
@@ -42,6 +51,8 @@ def peer_for(elements, frame):
         photo = cv2.imread(os.environ["SCINT_PHOTO"], cv2.IMREAD_GRAYSCALE)
         photo, sift = cv2.resize(photo, (int(width), int(height))), cv2.SIFT_create()
         return lambda: (sift.detectAndCompute if match[1] else sift.detect)(photo, None)
+    if match := re.fullmatch(r"`scintproject views=(\d+) bins=([1-9]\d*)`", elements):
+        return projection(int(match[1]), int(match[2]), int(width), int(height))
     return None
 
 
@@ -51,7 +62,8 @@ def main():
         env={**os.environ, "SCINT_BACKEND": "cpu"},
         text=True,
     )
-    print(f"| Elements | Frame | Scint | OpenCV {cv2.__version__} | OpenCV / Scint |")
+    print(f"OpenCV {cv2.__version__}, ASTRA {astra.__version__}\n")
+    print("| Elements | Frame | Scint | Peer | Peer / Scint |")
     print("|---|---|--:|--:|--:|")
     for line in table.splitlines()[4:]:
         elements, frame, _, ours = (cell.strip() for cell in line.split("|")[1:5])

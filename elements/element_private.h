@@ -1,0 +1,47 @@
+/* The base class, as its two halves see it: element.c configures, and stream.c processes. */
+#pragma once
+
+#include <gst/base/gstbasetransform.h>
+
+#include "elements/device.h"
+#include "elements/worker.h"
+
+typedef struct {
+  GstScintBackend backend;
+  int device_id;
+  guint64 max_pool_bytes;
+  gboolean post_messages;
+  max_align_t own[]; /* the operator's */
+} Settings;
+
+typedef struct {
+  GstBaseTransform parent;
+
+  /* Under the object lock. */
+  Settings *wanted;
+  bool wanted_is_new, backend_was_set;
+  bool was_told_to_end;
+  ScintCounters *counters;
+  const char *backend_name;
+
+  /* The streaming thread's. */
+  Settings *active; /* the last that worked; changed under the object lock */
+  GstScintWorker worker;
+  GstCaps *kept; /* of the frames that it draws on, if those are not its input */
+  char *refusal; /* of the last negotiation, if it failed */
+} GstScintElement;
+
+typedef struct {
+  GstBaseTransformClass parent;
+  const GstScintElementInfo *info;
+  GstScintSchema schema;
+} GstScintElementClass;
+
+static inline const GstScintElementClass *class_of(void *self) {
+  return (const GstScintElementClass *)G_OBJECT_GET_CLASS(self);
+}
+
+#define PARENT_CLASS ((GstBaseTransformClass *)g_type_class_peek_static(GST_TYPE_BASE_TRANSFORM))
+
+/* Sets the methods that handle buffers and events. */
+void gst_scint_stream_class_init(GstScintElementClass *klass);

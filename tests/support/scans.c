@@ -1,0 +1,83 @@
+#include "tests/support/scans.h"
+
+#include <glib/gstdio.h>
+
+char *list_of(const Grid *numbers, double factor) {
+  GString *text = g_string_new(NULL);
+  for (size_t i = 0; i < grid_count(numbers); i++)
+    g_string_append_printf(text, "%s%.17g",
+                           i == 0               ? ""
+                           : i % numbers->width ? ", "
+                                                : "\n",
+                           numbers->values[i] * factor);
+  return g_string_free(text, false);
+}
+
+Grid *circle_vectors(const Circle *circle, const Grid *degrees) {
+  const int n = circle->dimensions;
+  Grid *vectors = grid_new(n * (n + 1), degrees->width);
+  for (int v = 0; v < vectors->height; v++) {
+    const double c = cos(degrees->values[v] * G_PI / 180), s = sin(degrees->values[v] * G_PI / 180);
+    const double near = circle->source_distance ? circle->source_distance : 1,
+                 far = circle->detector_distance;
+    const double parts[4][3] = {{near * s, -near * c, 0},
+                                {-far * s, far * c, 0},
+                                {circle->bin_size * c, circle->bin_size * s, 0},
+                                {0, 0, circle->row_size}};
+    for (int i = 0; i < vectors->width; i++)
+      AT(vectors, i, v) = parts[i / n][i % n];
+  }
+  return vectors;
+}
+
+void jitter_vectors(GRand *rand, Grid *vectors, double reach) {
+  const size_t n = vectors->width == 6 ? 2 : 3;
+  for (double *v = vectors->values; v < vectors->values + grid_count(vectors); v += n) {
+    const double length = fmax(hypot(hypot(v[0], v[1]), n == 3 ? v[2] : 0), 1);
+    for (size_t i = 0; i < n; i++)
+      v[i] += length * g_rand_double_range(rand, -reach, reach);
+  }
+}
+
+void push_volume(Rig *rig, const Grid *volume, const SampleType *type, int slices) {
+  const int height = volume->height / slices;
+  rig_set_caps(rig, type->format, volume->width, height);
+  for (int z = 0; z < slices; z++) {
+    g_autoptr(Grid) slice = grid_rows(volume, z * height, height);
+    if (gst_harness_push(rig->harness, frame_from_grid(slice, type, TIGHT_STRIDE)) != GST_FLOW_OK)
+      assert_message(rig->bus, GST_MESSAGE_ERROR, "no error at all");
+  }
+}
+
+Grid *pull_views(Rig *rig, int views) {
+  Grid *all = NULL;
+  fail_unless_equals_int(gst_harness_buffers_in_queue(rig->harness), views);
+  for (int v = 0; v < views; v++) {
+    g_autoptr(GstBuffer) buffer = gst_harness_pull(rig->harness);
+    g_autoptr(Grid) view = rig_read(rig, buffer);
+    all = all ? all : grid_new(view->width, view->height * views);
+    memcpy(&AT(all, 0, v * view->height), view->values, grid_count(view) * sizeof(double));
+  }
+  return all;
+}
+
+Grid *project_by_vectors(const Grid *object, const SampleType *type, const ScanCase *scan,
+                         const char *settings) {
+  g_autofree char *path = NULL, *text = list_of(scan->vectors, 1);
+  const double *side = scan->voxel, *centre = scan->centre;
+  g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+  fail_unless(g_file_set_contents(path, text, -1, NULL));
+  g_autofree char *own =
+      scan->slices
+          ? g_strdup_printf("3d slices=%d rows=%d voxel-size=%.17g,%.17g,%.17g "
+                            "center=%.17g,%.17g,%.17g weights=%s",
+                            scan->slices, scan->rows, side[0], side[1], side[2], centre[0],
+                            centre[1], centre[2], scan->squared_weights ? "sum-squared" : "joseph")
+          : g_strdup_printf(" pixel-size=%.17g center=%.17g,%.17g", side[0], centre[0], centre[1]);
+  g_autoptr(Rig) rig =
+      rig_new("scintproject%s beam=%d bins=%d supersampling=%d vectors-location=%s %s", own,
+              scan->divergent, scan->bins, scan->supersampling, path, settings);
+  push_volume(rig, object, type, MAX(scan->slices, 1));
+  g_unlink(path);
+  return pull_views(rig, scan->slices ? scan->vectors->height : 1);
+}

@@ -1,0 +1,27 @@
+/* Scans for the projectors' tests. */
+#pragma once
+
+#include "tests/oracles/oracles.h"
+#include "tests/support/rig.h"
+
+char *list_of(const Grid *numbers, double factor);
+
+/* Circular, for frames or volumes. With no distances the beam is parallel. */
+typedef struct {
+  int dimensions;
+  double bin_size, row_size, source_distance, detector_distance;
+} Circle;
+Grid *circle_vectors(const Circle *circle, const Grid *degrees);
+
+/* Adds up to `reach` times its vector's length to every number. */
+void jitter_vectors(GRand *rand, Grid *vectors, double reach);
+
+/* Through the element that suits the scan, which is given as a file of vectors. */
+Grid *project_by_vectors(const Grid *object, const SampleType *type, const ScanCase *scan,
+                         const char *settings);
+
+/* Pushes the slices. */
+void push_volume(Rig *rig, const Grid *volume, const SampleType *type, int slices);
+
+/* The projections that have come out, one below another. */
+Grid *pull_views(Rig *rig, int views);
