@@ -21,6 +21,8 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
 pkg_check_modules(GST REQUIRED IMPORTED_TARGET
                   gstreamer-1.0>=1.20 gstreamer-app-1.0 gstreamer-base-1.0 gstreamer-fft-1.0 gstreamer-video-1.0)
+pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.1)
+pkg_check_modules(HDF5 IMPORTED_TARGET hdf5)
 
 add_library(scint-options INTERFACE)
 target_include_directories(scint-options INTERFACE ${PROJECT_SOURCE_DIR})
@@ -33,13 +35,20 @@ target_compile_options(scint-options INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${SCINT_WERROR}>>:-Werror>")
 target_compile_options(scint-options INTERFACE "$<$<COMPILE_LANGUAGE:C>:-iquote${PROJECT_SOURCE_DIR}/core>")
 
-file(GLOB SCINT_HOST_SOURCES CONFIGURE_DEPENDS core/*.c cpu/*.c elements/*.c)
-list(FILTER SCINT_HOST_SOURCES EXCLUDE REGEX "/(plugin|no_cuda)\\.c$")
+file(GLOB SCINT_HOST_SOURCES CONFIGURE_DEPENDS core/*.c core/stacks/*.c cpu/*.c elements/*.c)
+list(FILTER SCINT_HOST_SOURCES EXCLUDE REGEX "/(plugin|no_cuda|(no_)?hdf5)\\.c$")
 file(GLOB_RECURSE SCINT_CUDA_SOURCES CONFIGURE_DEPENDS cuda/*.cu)
 list(FILTER SCINT_CUDA_SOURCES EXCLUDE REGEX "/(driver|egl|fft)\\.cu$")
 
 add_library(scint-host OBJECT ${SCINT_HOST_SOURCES})
-target_link_libraries(scint-host PUBLIC scint-options PkgConfig::GST OpenMP::OpenMP_C)
+target_link_libraries(scint-host PUBLIC scint-options PkgConfig::GST PkgConfig::TIFF OpenMP::OpenMP_C)
+if(HDF5_FOUND)
+  target_sources(scint-host PRIVATE core/stacks/hdf5.c)
+  target_link_libraries(scint-host PUBLIC PkgConfig::HDF5)
+else()
+  message(NOTICE "Scint: HDF5 is left out (it needs libhdf5-dev)")
+  target_sources(scint-host PRIVATE core/stacks/no_hdf5.c)
+endif()
 
 # libgstscint-1.0, around one implementation of the CUDA back end.
 function(scint_add_library target directory)

@@ -18,6 +18,7 @@ typedef struct ScintSweep ScintSweep;
 typedef struct ScintFusion ScintFusion;
 typedef struct ScintPointwise ScintPointwise;
 typedef struct ScintStencil ScintStencil;
+typedef struct ScintFlatField ScintFlatField;
 typedef struct ScintReconstruction ScintReconstruction;
 typedef struct ScintScaleSpace ScintScaleSpace;
 typedef struct ScintCensus ScintCensus;
@@ -84,6 +85,7 @@ struct ScintBackend {
 
   void (*pointwise)(ScintQueue *queue, const ScintPointwise *pointwise);
   void (*stencil)(ScintQueue *queue, const ScintStencil *stencil);
+  void (*flat_field)(ScintQueue *queue, const ScintFlatField *op);
 
   void *(*prepare_reconstruction)(ScintWorkspace *workspace, int width, int height);
   void (*reconstruct)(ScintQueue *queue, void *state, const ScintReconstruction *reconstruction);

@@ -38,6 +38,7 @@ typedef enum {
   SCINT_ERROR_SETTINGS,
   SCINT_ERROR_FORMAT,
   SCINT_ERROR_FILE,
+  SCINT_ERROR_WRITE,
   SCINT_ERROR_MEMORY,
   SCINT_ERROR_DEVICE,
 } ScintErrorCode;
@@ -81,6 +82,10 @@ SCINT_INLINE float scint_bits_float(uint32_t bits) {
   memcpy(&value, &bits, sizeof value);
   return value;
 }
+
+typedef struct {
+  int first, last;
+} ScintSpan;
 
 typedef struct {
   float cosine, sine;

@@ -104,12 +104,19 @@ bool scint_lanes_inherit(ScintLanes *lanes, const ScintLanes *old, GError **erro
   ScintQueue *queue = lanes->lanes[0].workspace->queue;
   if (!scint_device_equal(lanes->device, old->device) || now->in.width != before->in.width ||
       now->in.height != before->in.height || now->turn.slices != before->turn.slices)
-    return SCINT_FAIL(error, SETTINGS,
-                      "The frames' size, slices or the device changed part-way through a volume. "
-                      "Change them between volumes.");
+    return SCINT_FAIL(
+        error, SETTINGS,
+        "The frames' size, slices or the device changed part-way through a volume. "
+        "The setting takes effect with the next volume; frames must keep their size until then.");
   lanes->op->inherit(lanes->lanes[0].state, queue, old->lanes[0].state);
   scint_queue_finish(queue);
   return scint_queue_check(queue, error);
+}
+
+bool scint_lanes_admit(ScintLanes *lanes, const ScintArrival *arrival, ScintVerdict *verdict,
+                       GError **error) {
+  *verdict = (ScintVerdict){.gives_frame = true};
+  return !lanes->op->admit || lanes->op->admit(lanes->lanes[0].state, arrival, verdict, error);
 }
 
 void scint_lanes_restart(ScintLanes *lanes) {

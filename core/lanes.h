@@ -21,7 +21,10 @@ ScintQueue *scint_lanes_next(ScintLanes *lanes, GError **error);
 /* Runs the job in that queue, and lends the fence that follows it until the next call. */
 bool scint_lanes_run(ScintLanes *lanes, ScintJob *job, ScintFence **fence, GError **error);
 
-/* Takes over the volume of lanes that have finished. */
+bool scint_lanes_admit(ScintLanes *lanes, const ScintArrival *arrival, ScintVerdict *verdict,
+                       GError **error);
+
+/* Takes over what lanes that have finished have gathered. */
 bool scint_lanes_inherit(ScintLanes *lanes, const ScintLanes *old, GError **error);
 
 /* The next frame starts a new stream. */

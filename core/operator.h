@@ -3,6 +3,7 @@
 
 #include "core/kinds.h"
 #include "core/picture.h"
+#include "core/view.h"
 #include "core/workspace.h"
 
 G_BEGIN_DECLS
@@ -33,6 +34,15 @@ typedef struct {
   int number; /* in a turn: of the slice if there is an input, else of the view */
 } ScintJob;
 
+/* What is known of a frame before its job. */
+typedef struct {
+  ScintRole role;
+} ScintArrival;
+
+typedef struct {
+  bool gives_frame;
+} ScintVerdict;
+
 typedef struct {
   size_t plan_size;
 
@@ -48,10 +58,15 @@ typedef struct {
 
   void (*run)(void *state, ScintQueue *queue, const ScintJob *job);
 
-  /* Only with a turn, whose jobs have either an input or an output: takes those with an input; and
-   * takes over the volume of an idle state on the same device, whose plan has the same size of
-   * volume. */
+  /* The rest are optional, and for sequential plans. This decides whether a frame's job has an
+   * output. */
+  bool (*admit)(void *state, const ScintArrival *arrival, ScintVerdict *verdict, GError **error);
+
+  /* With a turn, jobs have either an input or an output. This takes those with an input. */
   void (*gather)(void *state, ScintQueue *queue, const ScintJob *job);
+
+  /* Takes what it can use from an idle state on the same device, with frames of the same size and
+   * volumes of as many slices. */
   void (*inherit)(void *state, ScintQueue *queue, const void *old_state);
 } ScintOperator;
 

@@ -161,10 +161,6 @@ SCINT_INLINE ScintGrid scint_grid(const ScintPyramid *pyramid, const ScintRanked
   return grid;
 }
 
-typedef struct {
-  int first, last;
-} ScintSpan;
-
 /* The pixels of a row that are near enough to a cell to count. */
 SCINT_INLINE ScintSpan scint_grid_span(const ScintGrid *grid, int y) {
   const float u = (float)y * grid->sine * grid->per_cosine,

@@ -37,13 +37,47 @@ SCINT_INLINE float scint_peak_floor(const ScintPeakSearch *search) {
   return low == high ? INFINITY : floor;
 }
 
-/* NaN for what is no measurement. Positive where the pixel lies below the peak. */
-SCINT_INLINE float scint_drop_to(const ScintPeakSearch *search, const ScintImage *image,
-                                 ScintSample sample, float peak, int x, int y) {
-  const bool inside = (unsigned)x < (unsigned)image->width && (unsigned)y < (unsigned)image->height;
+/* The pixels around a peak. */
+typedef struct {
+  const uint8_t *centre;
+  ptrdiff_t pitch;
+  int left, right, up, down; /* how far the frame reaches */
+  bool is_inner;             /* its ring lies within the frame */
+  int radius;
+  float value, sign, invalid;
+} ScintSpot;
+
+SCINT_INLINE ScintSpot scint_spot(const ScintPeakSearch *search, const ScintImage *image,
+                                  ScintSample sample, int x, int y) {
+  const uint8_t *centre = scint_image_row(image, y) + (ptrdiff_t)x * scint_sample_size(sample);
+  const int radius = search->distance + SCINT_RING_GAP, right = image->width - 1 - x,
+            down = image->height - 1 - y;
+  const ScintSpot spot = {centre,
+                          image->pitch,
+                          x,
+                          right,
+                          y,
+                          down,
+                          scint_min(scint_min(x, right), scint_min(y, down)) >= radius,
+                          radius,
+                          scint_load_sample(centre, sample, 0),
+                          search->sign,
+                          search->invalid};
+  return spot;
+}
+
+/* Whether the pixel is a measurement. If so, gives how far it lies below the peak; else 0. */
+SCINT_INLINE bool scint_drop_to(const ScintSpot *spot, ScintSample sample, bool is_inner, int dx,
+                                int dy, float *drop) {
+  const bool inside =
+      is_inner || (-dx <= spot->left && dx <= spot->right && -dy <= spot->up && dy <= spot->down);
   const float value =
-      scint_load_sample(scint_image_row(image, inside ? y : 0), sample, inside ? x : 0);
-  return inside && scint_is_valid(value, search->invalid) ? search->sign * (peak - value) : NAN;
+      scint_load_sample(spot->centre + (inside ? dy : 0) * spot->pitch, sample, inside ? dx : 0);
+  const bool counts =
+      inside && (scint_sample_is_float(sample) ? scint_is_valid(value, spot->invalid)
+                                               : value != spot->invalid);
+  *drop = counts ? spot->sign * (spot->value - value) : 0;
+  return counts;
 }
 
 typedef struct {
@@ -51,23 +85,21 @@ typedef struct {
   double sum, squares; /* of the drops */
 } ScintRing;
 
-/* Gives up, with a count of 0, once more than `tolerated` pixels are as high as the peak. */
-SCINT_INLINE ScintRing scint_ring_around(const ScintPeakSearch *search, const ScintImage *image,
-                                         ScintSample sample, int x, int y, int tolerated) {
-  const float peak = scint_load_sample(scint_image_row(image, y), sample, x);
-  const int radius = search->distance + SCINT_RING_GAP;
+/* The test's mean > sigma * deviation says that count - sum^2 / squares is below count / (1 +
+ * sigma^2). That misfit only grows as pixels are added, so this gives up, with a count of 0, once
+ * it passes `most`. */
+SCINT_INLINE ScintRing scint_sum_ring(const ScintSpot *spot, ScintSample sample, bool is_inner,
+                                      float most) {
+  const int r = spot->radius;
   ScintRing ring = {0, 0, 0};
   int sum = 0; /* integers are exact, and a small GPU is slow with doubles */
   int64_t squares = 0;
-  for (int t = -radius; t < radius && tolerated >= 0; t++) {
-    const float drops[4] = {scint_drop_to(search, image, sample, peak, x + t, y - radius),
-                            scint_drop_to(search, image, sample, peak, x + radius, y + t),
-                            scint_drop_to(search, image, sample, peak, x - t, y + radius),
-                            scint_drop_to(search, image, sample, peak, x - radius, y - t)};
-    for (int i = 0; i < 4; i++) {
-      const float drop = drops[i] == drops[i] ? drops[i] : 0;
-      ring.count += drops[i] == drops[i];
-      tolerated -= drops[i] <= 0;
+  for (int t = -r; t < r; t++) {
+    for (int side = 0; side < 4; side++) {
+      float drop = 0;
+      ring.count +=
+          scint_drop_to(spot, sample, is_inner, side % 2 ? (2 - side) * r : (1 - side) * t,
+                        side % 2 ? (2 - side) * t : (side - 1) * r, &drop);
       if (scint_sample_is_float(sample)) {
         ring.sum += drop;
         ring.squares += (double)drop * drop;
@@ -76,22 +108,31 @@ SCINT_INLINE ScintRing scint_ring_around(const ScintPeakSearch *search, const Sc
         squares += (int64_t)(int)drop * (int)drop;
       }
     }
+    const float room = (float)ring.count - most;
+    const bool fails = scint_sample_is_float(sample)
+                           ? room * ring.squares >= ring.sum * fabs(ring.sum)
+                           : room * (float)squares >= (float)sum * fabsf((float)sum);
+    if (room > 0 && fails) {
+      ring.count = 0;
+      break;
+    }
   }
-  ring.count = tolerated >= 0 ? ring.count : 0;
   ring.sum += sum;
   ring.squares += (double)squares;
   return ring;
 }
 
-/* mean > sigma * deviation, rearranged so that nothing cancels. By Cantelli's inequality it fails
- * if 1 / (1 + sigma^2) of the ring is as high as the peak. */
-SCINT_INLINE bool scint_stands_out(const ScintPeakSearch *search, const ScintImage *image,
-                                   ScintSample sample, int x, int y, int tolerated) {
-  const ScintRing ring = scint_ring_around(search, image, sample, x, y, tolerated);
-  const double variances = search->sigma * search->sigma,
-               least = scint_sample_is_float(sample) ? 0 : search->sigma;
-  return ring.count > 0 && ring.sum > least * ring.count &&
-         ring.sum * ring.sum * (1 + variances) > variances * ring.count * ring.squares;
+SCINT_INLINE ScintRing scint_ring_around(const ScintSpot *spot, ScintSample sample, float most) {
+  return spot->is_inner ? scint_sum_ring(spot, sample, true, most)
+                        : scint_sum_ring(spot, sample, false, most);
+}
+
+/* mean > sigma * deviation, rearranged so that nothing cancels. */
+SCINT_INLINE bool scint_stands_out(const ScintSpot *spot, ScintSample sample, double sigma,
+                                   float most) {
+  const ScintRing ring = scint_ring_around(spot, sample, most);
+  return ring.count > 0 && ring.sum > (scint_sample_is_float(sample) ? 0 : sigma) * ring.count &&
+         ring.sum * ring.sum * (1 + sigma * sigma) > sigma * sigma * ring.count * ring.squares;
 }
 
 /* The candidates among a word's pixels that equal the extreme of their window. */
@@ -102,13 +143,12 @@ SCINT_INLINE uint32_t scint_candidates(const ScintPeakSearch *search, const Scin
   if (!summits || y < border || y >= image->height - border)
     return 0;
   const float floor = scint_peak_floor(search), sigma = (float)search->sigma;
-  const int tolerated =
-      (int)(8.01f * (float)(search->distance + SCINT_RING_GAP) / (1 + sigma * sigma));
+  const float most = 8 * (float)(search->distance + SCINT_RING_GAP) *
+                     (1 / (1 + sigma * sigma) + 1e-5f); /* with room for rounding */
   for (uint32_t rest = summits; rest; rest &= rest - 1) {
-    const int x = left + scint_lowest_bit(rest);
-    const float value = scint_load_sample(scint_image_row(image, y), sample, x);
-    if (!(scint_is_valid(value, search->invalid) && search->sign * value > floor &&
-          (sigma == 0 || scint_stands_out(search, image, sample, x, y, tolerated))))
+    const ScintSpot spot = scint_spot(search, image, sample, left + scint_lowest_bit(rest), y);
+    if (!(scint_is_valid(spot.value, spot.invalid) && spot.sign * spot.value > floor &&
+          (sigma == 0 || scint_stands_out(&spot, sample, search->sigma, most))))
       summits ^= rest & -rest;
   }
   return summits;
@@ -155,36 +195,57 @@ SCINT_INLINE ScintRanked scint_rank_peak(const ScintPeakSearch *search, int x, i
   return ranked;
 }
 
-/* With no ring to measure, the intensity is 0 and the centroid is the pixel. */
-SCINT_INLINE ScintPeak scint_peak_record(const ScintPeakSearch *search, const ScintImage *image,
+SCINT_INLINE ScintSpot scint_ranked_spot(const ScintPeakSearch *search, const ScintImage *image,
                                          ScintSample sample, const ScintRanked *ranked) {
-  const int x = (int)ranked->words[2], y = (int)ranked->words[1],
-            reach = search->distance + SCINT_RING_GAP - 1;
-  ScintPeak peak = {x,        y,        scint_load_sample(scint_image_row(image, y), sample, x),
-                    (float)x, (float)y, 0};
-  const ScintRing ring = scint_ring_around(search, image, sample, x, y, G_MAXINT);
-  if (ring.count == 0)
-    return peak;
-  const float height = (float)(ring.sum / ring.count);
-  double intensity = 0, weight = 0, moment_x = 0, moment_y = 0;
-  for (int dy = -reach; dy <= reach; dy++) {
-    float row_sum = 0, row_weight = 0, row_moment = 0;
-    for (int dx = -reach; dx <= reach; dx++) {
-      const float excess =
-          height - scint_drop_to(search, image, sample, peak.value, x + dx, y + dy);
-      row_sum += excess == excess ? excess : 0;
-      row_weight += excess > 0 ? excess : 0;
-      row_moment += excess > 0 ? excess * (float)dx : 0;
-    }
-    intensity += row_sum;
-    weight += row_weight;
-    moment_x += row_moment;
-    moment_y += (double)row_weight * dy;
+  return scint_spot(search, image, sample, (int)ranked->words[2], (int)ranked->words[1]);
+}
+
+/* Above the mean of its ring; NaN if there is none. */
+SCINT_INLINE float scint_spot_height(const ScintSpot *spot, ScintSample sample) {
+  const ScintRing ring = scint_ring_around(spot, sample, INFINITY);
+  return (float)(ring.sum / ring.count);
+}
+
+typedef struct {
+  float intensity, weight, moment;
+} ScintSpotRow;
+
+/* One of the rows inside the ring. */
+SCINT_INLINE ScintSpotRow scint_spot_row(const ScintSpot *spot, ScintSample sample, float height,
+                                         int dy) {
+  ScintSpotRow row = {0, 0, 0};
+  if (-dy > spot->up || dy > spot->down || height != height)
+    return row;
+  for (int dx = -scint_min(spot->radius - 1, spot->left);
+       dx <= scint_min(spot->radius - 1, spot->right); dx++) {
+    float drop = 0;
+    const float excess = scint_drop_to(spot, sample, true, dx, dy, &drop) ? height - drop : 0;
+    row.intensity += excess;
+    row.weight += excess > 0 ? excess : 0;
+    row.moment += excess > 0 ? excess * (float)dx : 0;
   }
-  peak.intensity = (float)intensity;
-  if (weight > 0 && weight + fabs(moment_x) < INFINITY) {
-    peak.cx = (float)(x + moment_x / weight);
-    peak.cy = (float)(y + moment_y / weight);
-  }
+  return row;
+}
+
+typedef struct {
+  double intensity, weight, moment_x, moment_y;
+} ScintSpotSums;
+
+SCINT_INLINE void scint_add_spot_row(ScintSpotSums *sums, ScintSpotRow row, int dy) {
+  sums->intensity += row.intensity;
+  sums->weight += row.weight;
+  sums->moment_x += row.moment;
+  sums->moment_y += (double)row.weight * dy;
+}
+
+/* With no weight, the centroid is the pixel. */
+SCINT_INLINE ScintPeak scint_peak_record(const ScintSpot *spot, const ScintSpotSums *sums) {
+  const bool has_weight = sums->weight > 0 && sums->weight + fabs(sums->moment_x) < INFINITY;
+  const ScintPeak peak = {spot->left,
+                          spot->up,
+                          spot->value,
+                          (float)(spot->left + (has_weight ? sums->moment_x / sums->weight : 0)),
+                          (float)(spot->up + (has_weight ? sums->moment_y / sums->weight : 0)),
+                          (float)sums->intensity};
   return peak;
 }

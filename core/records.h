@@ -34,7 +34,7 @@ typedef struct {
   int32_t x, y;
   float value;
   float cx, cy;    /* the centroid */
-  float intensity; /* summed beyond the background; positive for minima too */
+  float intensity; /* summed above the background, or for minima below it */
 } ScintPeak;
 
 typedef struct {

@@ -42,6 +42,10 @@ static bool read_vectors_file(ScintSetup *setup, ScintFile *file, GError **error
 static bool read_vectors(ScintSetup *setup, const ScintGeometrySettings *settings, GError **error) {
   if (!settings->vectors_location) {
     setup->vectors = g_array_new(false, false, sizeof(double));
+    if (settings->beam == SCINT_PARALLEL_BEAM && scint_is_set(settings->source_distance))
+      return SCINT_FAIL(
+          error, SETTINGS,
+          "source-distance is set, but the beam is parallel. Set beam too, or leave it unset.");
     return settings->beam == SCINT_PARALLEL_BEAM || scint_is_set(settings->source_distance) ||
            SCINT_FAIL(error, SETTINGS,
                       "The beam has no source. Set source-distance, or vectors-location.");

@@ -16,10 +16,6 @@ typedef struct ScintStencil {
 } ScintStencil;
 
 /* The part of a neighbourhood's extent that is inside the image. */
-typedef struct {
-  int first, last;
-} ScintSpan;
-
 SCINT_INLINE ScintSpan scint_span(int centre, int radius, int size) {
   const ScintSpan span = {scint_max(centre - radius, 0), scint_min(centre + radius, size - 1)};
   return span;

@@ -8,7 +8,7 @@
 
 #define MAX_HEADING 512 /* all that is no field of a record */
 #define MAX_KEY 24
-#define THREADS 4
+#define THREADS 8
 #define BYTES_FOR_THREADS (256 << 10)
 
 typedef enum { INTEGER, FLOAT, FIXED, FINE, FIXED_DOUBLE, ANGLE, DESCRIPTOR } Type;

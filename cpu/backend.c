@@ -55,6 +55,7 @@ const ScintBackend scint_cpu_backend = {
     .sweep = scint_cpu_sweep,
     .pointwise = scint_cpu_pointwise,
     .stencil = scint_cpu_stencil,
+    .flat_field = scint_cpu_flat_field,
     .prepare_reconstruction = scint_cpu_prepare_reconstruction,
     .reconstruct = scint_cpu_reconstruct,
     .prepare_keypoints = scint_cpu_prepare_keypoints,

@@ -39,6 +39,7 @@ void *scint_cpu_prepare_sweep(ScintWorkspace *workspace, const ScintFootprint *f
 void scint_cpu_sweep(ScintQueue *queue, void *state, const ScintSweep *sweep);
 void scint_cpu_pointwise(ScintQueue *queue, const ScintPointwise *pointwise);
 void scint_cpu_stencil(ScintQueue *queue, const ScintStencil *stencil);
+void scint_cpu_flat_field(ScintQueue *queue, const ScintFlatField *op);
 void *scint_cpu_prepare_reconstruction(ScintWorkspace *workspace, int width, int height);
 void scint_cpu_reconstruct(ScintQueue *queue, void *state,
                            const ScintReconstruction *reconstruction);

@@ -51,6 +51,16 @@ static void space_row(const Finder *finder, int y) {
   }
 }
 
+SCINT_INLINE ScintPeak measure(const ScintPeakSearch *search, const ScintImage *image,
+                               ScintSample sample, const ScintRanked *ranked) {
+  const ScintSpot spot = scint_ranked_spot(search, image, sample, ranked);
+  const float height = scint_spot_height(&spot, sample);
+  ScintSpotSums sums = {0};
+  for (int dy = 1 - spot.radius; dy < spot.radius; dy++)
+    scint_add_spot_row(&sums, scint_spot_row(&spot, sample, height, dy), dy);
+  return scint_peak_record(&spot, &sums);
+}
+
 void scint_cpu_find_peaks(G_GNUC_UNUSED ScintQueue *queue, void *state, const ScintImage *image,
                           ScintResultsHeader *results) {
   const Finder *finder = state;
@@ -71,5 +81,5 @@ void scint_cpu_find_peaks(G_GNUC_UNUSED ScintQueue *queue, void *state, const Sc
   for (uint32_t i = 0; i < list->count; i++)
     SCINT_WITH_SAMPLE(image->sample, sample,
                       ((ScintPeak *)(results + 1))[i] =
-                          scint_peak_record(search, image, sample, &list->entries[i]));
+                          measure(search, image, sample, &list->entries[i]));
 }

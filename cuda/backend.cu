@@ -192,6 +192,7 @@ const ScintBackend backend = {
     .morph_fused = morph_fused,
     .pointwise = pointwise,
     .stencil = stencil,
+    .flat_field = flat_field,
     .prepare_reconstruction = prepare_reconstruction,
     .reconstruct = reconstruct,
     .prepare_keypoints = prepare_keypoints,

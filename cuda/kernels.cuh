@@ -22,6 +22,7 @@ void morph_fused(ScintQueue *queue, const ScintFusion *fusion, const ScintImage 
                  const ScintImage *to);
 void pointwise(ScintQueue *queue, const ScintPointwise *pointwise);
 void stencil(ScintQueue *queue, const ScintStencil *stencil);
+void flat_field(ScintQueue *queue, const ScintFlatField *op);
 void *prepare_reconstruction(ScintWorkspace *workspace, int width, int height);
 void reconstruct(ScintQueue *queue, void *state, const ScintReconstruction *reconstruction);
 void *prepare_keypoints(ScintWorkspace *workspace, const ScintScaleSpace *space);

@@ -78,7 +78,7 @@ void Chain::add_node(const cudaKernelNodeParams &kernel) {
   ends = {node};
   cudaKernelNodeAttrValue value = {};
   value.priority = -1;
-  if (is_urgent && !g_getenv("NO_PRIO"))
+  if (is_urgent)
     attempt(queue, "building a graph", [&] {
       return cudaGraphKernelNodeSetAttribute(node, cudaKernelNodeAttributePriority, &value);
     });

@@ -171,6 +171,7 @@ static GstCaps *fixate_caps(GstBaseTransform *transform, G_GNUC_UNUSED GstPadDir
 
   if (!out && self->active) {
     if (error) {
+      self->retries = self->worker.table.gathered > 0 || self->worker.table.is_turning;
       g_prefix_error(&error, "The last good settings stay in force until this is put right. ");
       gst_scint_report(self, GST_MESSAGE_WARNING, error);
       g_clear_error(&error);
@@ -206,9 +207,26 @@ static GstPadProbeReturn examine_caps(GstPad *pad, GstPadProbeInfo *probe, void 
 }
 
 static gboolean set_caps(GstBaseTransform *transform, GstCaps *in, GstCaps *out) {
-  gst_scint_worker_set_caps(&((GstScintElement *)transform)->worker, in, out);
-  gst_scint_turntable_set_caps(&((GstScintElement *)transform)->worker.table, out);
+  GstScintElement *self = (GstScintElement *)transform;
+  gst_scint_worker_set_caps(&self->worker, in, out);
+  gst_scint_turntable_set_caps(&self->worker.table, out);
+  const GstClockTime latency = gst_scint_turntable_latency(&self->worker);
+  GST_OBJECT_LOCK(self);
+  const bool changed = latency != self->latency;
+  self->latency = latency;
+  GST_OBJECT_UNLOCK(self);
+  if (changed)
+    gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
   return true;
+}
+
+static void add_latency(GstScintElement *self, GstQuery *query) {
+  gboolean live = false;
+  GstClockTime least = 0, most = 0;
+  gst_query_parse_latency(query, &live, &least, &most);
+  SCINT_HOLD(GST_OBJECT_GET_LOCK(self));
+  gst_query_set_latency(query, live, least + self->latency,
+                        GST_CLOCK_TIME_IS_VALID(most) ? most + self->latency : most);
 }
 
 /* An element further on answers first, so that a whole pipeline ends up with one context. */
@@ -218,6 +236,8 @@ static gboolean answer_query(GstBaseTransform *transform, GstPadDirection direct
   const GstScintElementInfo *info = class_of(self)->info;
   const bool answered = (info->answer && info->answer(transform->srcpad, query)) ||
                         PARENT_CLASS->query(transform, direction, query);
+  if (answered && GST_QUERY_TYPE(query) == GST_QUERY_LATENCY)
+    add_latency(self, query);
   if (answered || GST_QUERY_TYPE(query) != GST_QUERY_CONTEXT)
     return answered;
   GST_OBJECT_LOCK(self);

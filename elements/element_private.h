@@ -21,6 +21,7 @@ typedef struct {
   Settings *wanted;
   bool wanted_is_new, backend_was_set;
   bool was_told_to_end;
+  GstClockTime latency; /* of gathering a volume */
   ScintCounters *counters;
   const char *backend_name;
 
@@ -28,6 +29,7 @@ typedef struct {
   Settings *active; /* the last that worked; changed under the object lock */
   GstScintWorker worker;
   GstCaps *kept; /* of the frames that it draws on, if those are not its input */
+  bool retries;  /* the wanted settings, when this volume is over */
   char *refusal; /* of the last negotiation, if it failed */
 } GstScintElement;
 

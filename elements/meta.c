@@ -39,9 +39,23 @@ gboolean gst_scint_get_angle(GstBuffer *frame, double *degrees) {
   return value != NULL;
 }
 
-void gst_scint_set_angle(GstBuffer *frame, double degrees) {
-  gst_structure_set(gst_scint_writable_meta(frame, GST_SCINT_VIEW_META), "angle", G_TYPE_DOUBLE,
-                    degrees, NULL);
+static const char *const roles[] = {"projection", "flat", "dark"};
+
+ScintRole gst_scint_get_role(GstBuffer *frame) {
+  const GValue *value = gst_scint_meta_field(frame, GST_SCINT_VIEW_META, "role", G_TYPE_STRING);
+  for (ScintRole role = SCINT_FLAT; value && role <= SCINT_DARK; role++)
+    if (g_strcmp0(g_value_get_string(value), roles[role]) == 0)
+      return role;
+  return SCINT_PROJECTION;
+}
+
+void gst_scint_set_view(GstBuffer *frame, ScintRole role, double degrees) {
+  if (role != SCINT_PROJECTION)
+    gst_structure_set(gst_scint_writable_meta(frame, GST_SCINT_VIEW_META), "role", G_TYPE_STRING,
+                      roles[role], NULL);
+  if (isfinite(degrees))
+    gst_structure_set(gst_scint_writable_meta(frame, GST_SCINT_VIEW_META), "angle", G_TYPE_DOUBLE,
+                      degrees, NULL);
 }
 
 void gst_scint_post_results(GstElement *element, GstBuffer *frame, const char *kind) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/kinds.h"
+#include "core/view.h"
 #include "elements/scint.h"
 
 #define GST_SCINT_KEPT_META "GstScintKeptMeta"
@@ -15,7 +16,10 @@ const GValue *gst_scint_meta_field(GstBuffer *frame, const char *name, const cha
 /* Adds the meta if need be. */
 GstStructure *gst_scint_writable_meta(GstBuffer *frame, const char *name);
 
-void gst_scint_set_angle(GstBuffer *frame, double degrees);
+ScintRole gst_scint_get_role(GstBuffer *frame);
+
+/* The angle may be NaN. */
+void gst_scint_set_view(GstBuffer *frame, ScintRole role, double degrees);
 
 /* Replaces any results of that kind. The frame must be writable. */
 void gst_scint_set_results(GstBuffer *frame, const char *kind, GstBuffer *results);

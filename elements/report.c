@@ -4,6 +4,7 @@ void gst_scint_report(void *element, GstMessageType type, const GError *error) {
   static const int codes[] = {[SCINT_ERROR_SETTINGS] = GST_RESOURCE_ERROR_SETTINGS,
                               [SCINT_ERROR_FORMAT] = GST_STREAM_ERROR_FORMAT,
                               [SCINT_ERROR_FILE] = GST_RESOURCE_ERROR_OPEN_READ,
+                              [SCINT_ERROR_WRITE] = GST_RESOURCE_ERROR_WRITE,
                               [SCINT_ERROR_MEMORY] = GST_RESOURCE_ERROR_NO_SPACE_LEFT,
                               [SCINT_ERROR_DEVICE] = GST_RESOURCE_ERROR_FAILED};
   const GQuark domain = error->code == SCINT_ERROR_FORMAT ? GST_STREAM_ERROR : GST_RESOURCE_ERROR;
@@ -24,4 +25,10 @@ bool gst_scint_require_caps(GstBaseTransform *transform, GstBuffer *buffer) {
   gst_scint_report(transform, GST_MESSAGE_ERROR, error);
   gst_buffer_unref(buffer);
   return false;
+}
+
+GstFlowReturn gst_scint_flow_after(void *element, const GError *error) {
+  if (error)
+    gst_scint_report(element, GST_MESSAGE_ERROR, error);
+  return error ? GST_FLOW_ERROR : GST_FLOW_OK;
 }

@@ -33,7 +33,8 @@ G_BEGIN_DECLS
 /* A frame's results of one kind, or NULL. The frame owns them. Mapping them waits for the GPU. */
 GST_SCINT_API GstBuffer *gst_scint_get_results(GstBuffer *frame, const char *kind);
 
-/* The GstCustomMeta of a projection. Its structure has the "angle" in degrees, as a double. */
+/* The GstCustomMeta of a frame in a scan. Its structure may have the "angle" in degrees, as a
+ * double, and a "role" of "flat" or "dark". */
 #define GST_SCINT_VIEW_META "GstScintViewMeta"
 
 GST_SCINT_API gboolean gst_scint_get_angle(GstBuffer *frame, double *degrees);

@@ -107,10 +107,8 @@ static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **ou
   if (!frame)
     return GST_FLOW_OK;
   *output = write_frame(GST_SCINT_RESULTS(transform), frame, &error);
-  if (!*output) {
-    gst_scint_report(transform, GST_MESSAGE_ERROR, error);
-    return GST_FLOW_ERROR;
-  }
+  if (!*output)
+    return gst_scint_flow_after(transform, error);
   gst_buffer_copy_into(*output, frame, GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   return GST_FLOW_OK;
 }

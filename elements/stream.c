@@ -21,7 +21,11 @@ static void follow_settings(GstScintElement *self, GstClockTime timestamp, bool 
     if (GST_CLOCK_TIME_IS_VALID(time))
       gst_object_sync_values(GST_OBJECT(self), time);
   }
+  const bool retries =
+      self->retries && self->worker.table.gathered == 0 && !self->worker.table.is_turning;
+  self->retries &= !retries;
   GST_OBJECT_LOCK(self);
+  self->wanted_is_new |= retries;
   const bool changed = self->wanted_is_new || also;
   GST_OBJECT_UNLOCK(self);
   if (changed)
@@ -39,12 +43,6 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *transform, gboolean i
   return PARENT_CLASS->submit_input_buffer(transform, is_discont, buffer);
 }
 
-static GstFlowReturn flow_after(GstScintElement *self, const GError *error) {
-  if (error)
-    gst_scint_report(self, GST_MESSAGE_ERROR, error);
-  return error ? GST_FLOW_ERROR : GST_FLOW_OK;
-}
-
 static GstFlowReturn next_view(GstScintElement *self, GstBuffer **output) {
   g_autoptr(GError) error = NULL;
   if (GST_PAD_IS_FLUSHING(self->parent.srcpad))
@@ -53,7 +51,7 @@ static GstFlowReturn next_view(GstScintElement *self, GstBuffer **output) {
   if (!gst_base_transform_reconfigure(&self->parent))
     return GST_FLOW_NOT_NEGOTIATED;
   *output = gst_scint_turntable_next(&self->worker, &error);
-  return flow_after(self, error);
+  return gst_scint_flow_after(self, error);
 }
 
 static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **output) {
@@ -64,36 +62,43 @@ static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **ou
   if (input && !self->active)
     return GST_FLOW_NOT_NEGOTIATED;
   if (input && info->op->gather && !gst_scint_turntable_gather(&self->worker, input, &error))
-    return flow_after(self, error);
+    return gst_scint_flow_after(self, error);
   if (self->worker.table.is_turning)
     return next_view(self, output);
   if (!input || info->op->gather)
     return GST_FLOW_OK;
 
-  if (!gst_scint_worker_process(&self->worker, input, 0, output, &error) ||
+  ScintVerdict verdict;
+  if (!scint_lanes_admit(self->worker.lanes, &(ScintArrival){gst_scint_get_role(input)}, &verdict,
+                         &error) ||
+      !gst_scint_worker_process(&self->worker, input, 0, verdict.gives_frame ? output : NULL,
+                                &error) ||
       (info->annotate && !info->annotate(self->active->own, transform->srcpad, *output, &error)))
     gst_clear_buffer(output);
   else if (self->active->post_messages && scint_lanes_plan(self->worker.lanes)->results_size)
     gst_scint_post_results(GST_ELEMENT(self), *output, info->results);
-  return flow_after(self, error);
+  return gst_scint_flow_after(self, error);
+}
+
+static bool was_told_to_end(GstScintElement *self) {
+  SCINT_HOLD(GST_OBJECT_GET_LOCK(self));
+  return self->was_told_to_end;
 }
 
 /* A failure on the last frames must reach the bus before the end does. */
 static gboolean end_stream(GstScintElement *self, GstEvent *end) {
   g_autoptr(GError) error = NULL;
-  if (self->worker.lanes && scint_lanes_finish(self->worker.lanes, &error))
+  if (self->worker.lanes && scint_lanes_finish(self->worker.lanes, &error) &&
+      !was_told_to_end(self))
     gst_scint_turntable_check_end(&self->worker, &error);
-  flow_after(self, error);
+  gst_scint_flow_after(self, error);
   return PARENT_CLASS->sink_event(&self->parent, end);
 }
 
 /* A turn that has begun is finished, unless the application ends it. */
 static bool keeps_turning(GstScintElement *self) {
   const GstScintTurntable *table = &self->worker.table;
-  GST_OBJECT_LOCK(self);
-  const bool was_told_to_end = self->was_told_to_end;
-  GST_OBJECT_UNLOCK(self);
-  return !was_told_to_end && table->is_whole &&
+  return !was_told_to_end(self) && table->is_whole &&
          (table->is_turning || scint_lanes_plan(self->worker.lanes)->turn.loops);
 }
 

@@ -4,11 +4,17 @@
 
 #define USUAL_RATE 30
 
+static GstClockTime duration_of(const GstScintTurntable *table, guint64 frames) {
+  return frames ? gst_util_uint64_scale(frames, GST_SECOND * table->rate[1], table->rate[0]) : 0;
+}
+
 GstClockTime gst_scint_turntable_time(const GstScintTurntable *table) {
-  return table->start + (table->since_start
-                             ? gst_util_uint64_scale(table->since_start,
-                                                     GST_SECOND * table->rate[1], table->rate[0])
-                             : 0);
+  return table->start + duration_of(table, table->since_start);
+}
+
+GstClockTime gst_scint_turntable_latency(const GstScintWorker *worker) {
+  return duration_of(&worker->table,
+                     worker->lanes ? MAX(scint_lanes_plan(worker->lanes)->turn.slices - 1, 0) : 0);
 }
 
 static void restart_at(GstScintTurntable *table, GstClockTime time) {
@@ -55,7 +61,7 @@ GstBuffer *gst_scint_turntable_next(GstScintWorker *worker, GError **error) {
   GST_BUFFER_DURATION(output) = gst_scint_turntable_time(table) - GST_BUFFER_PTS(output);
   GST_BUFFER_OFFSET(output) = table->total++;
   GST_BUFFER_OFFSET_END(output) = table->total;
-  gst_scint_set_angle(output, turn->degrees[view]);
+  gst_scint_set_view(output, SCINT_PROJECTION, turn->degrees[view]);
   return output;
 }
 

@@ -9,6 +9,9 @@ bool gst_scint_turntable_gather(GstScintWorker *worker, GstBuffer *slice, GError
 GstBuffer *gst_scint_turntable_next(GstScintWorker *worker, GError **error);
 GstClockTime gst_scint_turntable_time(const GstScintTurntable *table);
 
+/* From a volume's first slice to its last; 0 without a turn. */
+GstClockTime gst_scint_turntable_latency(const GstScintWorker *worker);
+
 /* Views follow at the frame rate of these caps, or at 30 a second if they have none. */
 void gst_scint_turntable_set_caps(GstScintTurntable *table, const GstCaps *caps);
 void gst_scint_turntable_flush(GstScintTurntable *table);

@@ -16,12 +16,14 @@ static void set_size(GstCaps *caps, const ScintFormat *format) {
                       format->height, NULL);
 }
 
-/* A volume whose views have all gone out may be given up. */
-static bool keep_volume(GstScintWorker *worker, ScintLanes *lanes, GError **error) {
+/* Only a volume that is in use must survive a new plan. */
+static bool carry_over(GstScintWorker *worker, ScintLanes *lanes, GError **error) {
   GstScintTurntable *table = &worker->table;
   if (table->gathered > 0 || table->is_turning)
     return scint_lanes_inherit(lanes, worker->lanes, error);
-  table->is_whole = table->is_whole && scint_lanes_inherit(lanes, worker->lanes, NULL);
+  const bool inherits =
+      worker->lanes && worker->info->op->inherit && scint_lanes_inherit(lanes, worker->lanes, NULL);
+  table->is_whole &= inherits;
   return true;
 }
 
@@ -41,7 +43,7 @@ bool gst_scint_worker_configure(GstScintWorker *worker, const GstScintOwner *own
   if (!gst_scint_check_output(out, offered, error) ||
       !gst_scint_parse_caps(out, &out_format, &out_layout, error) ||
       (worker->lanes && !scint_lanes_finish(worker->lanes, error)) ||
-      !keep_volume(worker, lanes, error)) {
+      !carry_over(worker, lanes, error)) {
     scint_lanes_free(lanes);
     return false;
   }

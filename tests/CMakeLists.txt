@@ -36,7 +36,7 @@ function(scint_add_suite name library)
   endforeach()
 endfunction()
 
-foreach(name blobs convert dart encoder extrema fans geodesic live locale maskfiles memory morph overlay peaks
+foreach(name blobs convert dart encoder extrema fans flatfield geodesic live locale maskfiles memory morph overlay peaks
         project refusals results threshold volumes)
   scint_add_suite(${name} scint cpu emulator cuda)
 endforeach()
@@ -86,4 +86,8 @@ endforeach()
 foreach(backend cpu cuda)
   scint_add_test(samples ${backend} ${CMAKE_CURRENT_SOURCE_DIR}/samples ${PROJECT_BINARY_DIR})
 endforeach()
+# Debian's Python, which has gi. It loads the system's GStreamer, so the build must be for that.
+if(HDF5_FOUND AND NOT DEFINED ENV{CONDA_PREFIX})
+  scint_add_test(stacks cpu /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/stacks.py)
+endif()
 scint_add_test(example-device cuda ${CMAKE_CURRENT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR} device)

@@ -155,10 +155,7 @@ void cast(ScintQueue *queue, const ScintBatch *batch) {
     return;
   }
   const bool level = batch->cast == SCINT_CAST_LEVEL;
-  const int views = batch->n_views < 4  ? 1
-                    : g_getenv("VIEWS") ? atoi(g_getenv("VIEWS"))
-                    : level             ? 4
-                                        : 2;
+  const int views = batch->n_views < 4 ? 1 : 4;
   const dim3 threads(level ? TEAM : 32, (level ? 128 : 16) / views, views);
   const dim3 blocks(scint_div_up(batch->n_views, views), scint_div_up(batch->bins, int(threads.y)),
                     scint_div_up(batch->rows, level ? 4 * QUADS * TEAM : 32 * ROWS));

@@ -54,7 +54,11 @@ struct KeptPeaks {
 /* Waits for an earlier row only if it has a candidate near enough to matter, which is rare. */
 __device__ __forceinline__ bool yields_to_earlier_row(const PeakArgs &args, int x, int y) {
   const ScintPeakSearch &search = args.search;
-  for (int row = scint_max(y - search.distance + 1, 0); row < y; row++) {
+  const int top = scint_max(y - search.distance + 1, 0);
+  bool has_rival = false; /* found first, so that the loads do not wait for each other */
+  for (int row = top; row < y; row++)
+    has_rival |= scint_is_crowded(&search, search.forest.bits, x, row);
+  for (int row = top; has_rival && row < y; row++) {
     if (!scint_is_crowded(&search, search.forest.bits, x, row))
       continue;
     while (!static_cast<const volatile uint32_t *>(args.finished_rows)[row])
@@ -92,15 +96,37 @@ __global__ void space_rows(const __grid_constant__ PeakArgs args) {
     atomicExch(&args.finished_rows[y], true);
 }
 
+constexpr int TEAM = 8, WRITING_THREADS = 64;
+
+/* A team shares a spot's rows, and adds them in their order. */
 template <ScintSample SAMPLE>
 __global__ void write_peaks(const __grid_constant__ PeakArgs args) {
-  const uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;
-  if (first == 0)
+  const uint32_t count = args.list.count(), member = threadIdx.x % TEAM;
+  if (blockIdx.x == 0 && threadIdx.x == 0)
     *args.results = scint_results_header(args.image.width, args.image.height, sizeof(ScintPeak),
-                                         args.list.count(), *args.list.found);
-  for (uint32_t i = first; i < args.list.count(); i += gridDim.x * blockDim.x)
-    reinterpret_cast<ScintPeak *>(args.results + 1)[i] =
-        scint_peak_record(&args.search, &args.image, SAMPLE, &args.list.sorted[i]);
+                                         count, *args.list.found);
+  for (uint32_t first = blockIdx.x * (WRITING_THREADS / TEAM); first < count;
+       first += gridDim.x * (WRITING_THREADS / TEAM)) {
+    const uint32_t i = first + threadIdx.x / TEAM;
+    const ScintSpot spot =
+        scint_ranked_spot(&args.search, &args.image, SAMPLE, &args.list.sorted[min(i, count - 1)]);
+    const float height = scint_spot_height(&spot, SAMPLE);
+    ScintSpotSums sums = {};
+    for (int top = 1 - spot.radius; top < spot.radius; top += TEAM) {
+      const ScintSpotRow own =
+          scint_spot_row(&spot, SAMPLE, height, scint_min(top + int(member), spot.radius - 1));
+      for (int k = 0; k < scint_min(TEAM, spot.radius - top); k++) {
+        const int lane = int(threadIdx.x % 32 - member) + k;
+        scint_add_spot_row(&sums,
+                           {__shfl_sync(ALL_LANES, own.intensity, lane),
+                            __shfl_sync(ALL_LANES, own.weight, lane),
+                            __shfl_sync(ALL_LANES, own.moment, lane)},
+                           top + k);
+      }
+    }
+    if (member == 0 && i < count)
+      reinterpret_cast<ScintPeak *>(args.results + 1)[i] = scint_peak_record(&spot, &sums);
+  }
 }
 
 } // namespace
@@ -134,7 +160,10 @@ void find_peaks(ScintQueue *queue, void *state, const ScintImage *image,
     launch(queue, plant_candidates<decltype(sample)::value>, grid_over(args.search.forest), args);
     finder->chain.launch();
     launch(queue, write_peaks<decltype(sample)::value>,
-           {scint_min(scint_div_up(int(args.search.max_points), 32), 2048), 32}, args);
+           {scint_min(scint_div_up(int(args.search.max_points), WRITING_THREADS / TEAM),
+                      8 * multiprocessors(queue)),
+            WRITING_THREADS},
+           args);
   });
 }
 

@@ -32,11 +32,7 @@ void add_pyramid(Finder &finder, ScintWorkspace *workspace) {
     if (octaves > 1)
       finish(1, octaves);
   };
-  if (g_getenv("NO_FORK")) {
-    later();
-    finish(0, 1);
-  } else
-    chain.side_by_side(later, [&] { finish(0, 1); });
+  chain.side_by_side(later, [&] { finish(0, 1); });
 }
 
 } // namespace

@@ -133,9 +133,10 @@ TEST(a_disc_gives_its_chords_with_the_axis_or_the_detector_moved) {
                {"beam=fan detector-offset=-9 axis=70", 70, 80.5, 1.5}};
   for (size_t i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
     g_autoptr(Grid) image = disc(128 + (int)i % 2, 10, -4);
-    g_autoptr(Rig) rig = rig_new("scintproject views=13 arc=360 bins=150 center=2,-3 "
-                                 "source-distance=200 detector-distance=100 %s",
-                                 cases[i / 2].settings);
+    g_autoptr(Rig) rig =
+        rig_new("scintproject views=13 arc=360 bins=150 center=2,-3 %s %s",
+                cases[i / 2].magnification > 1 ? "source-distance=200 detector-distance=100" : "",
+                cases[i / 2].settings);
     g_autoptr(Grid) sinogram = rig_filter(rig, image, F32, DEFAULT_STRIDE);
     const double error = error_against_chords(
         sinogram, cases[i / 2].axis_bin, cases[i / 2].central_bin, 200, cases[i / 2].magnification);

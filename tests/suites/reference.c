@@ -14,6 +14,8 @@ static char *values_text(const GParamSpec *spec) {
       g_string_append_printf(text, "%s`%s`", text->len ? ", " : "", v->value_nick);
     return g_string_free(text, false);
   }
+  if (GST_IS_PARAM_SPEC_FRACTION(spec))
+    return g_strdup("fraction");
   if (G_IS_PARAM_SPEC_INT(spec))
     return g_strdup_printf("%d to %d", G_PARAM_SPEC_INT(spec)->minimum,
                            G_PARAM_SPEC_INT(spec)->maximum);

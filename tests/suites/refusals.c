@@ -38,6 +38,7 @@ TEST(bad_settings) {
       {"scintproject angles=0 angles-location=a", "Both angles and angles-location"},
       {"scintproject angles-location=/no/such/file", "angles-location /no/such/file"},
       {"scintproject angles-location=/", "not a file"},
+      {"scintproject source-distance=99", "the beam is parallel"},
       {"scintproject beam=fan", "Set source-distance"},
       {"scintproject beam=fan source-distance=15", "source is inside the object"},
       {"scintproject beam=fan source-distance=99 method=fourier", "for parallel beams"},

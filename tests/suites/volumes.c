@@ -204,6 +204,38 @@ TEST(a_loop_can_be_rewound_and_stopped_at_any_time) {
   }
 }
 
+TEST(a_new_number_of_slices_waits_for_the_next_volume) {
+  g_autoptr(Grid) two = grid_new(4, 2 * 3);
+  g_autoptr(Rig) rig = rig_new("scintproject3d name=scanner slices=4 views=1");
+  push_volume(rig, two, U8, 2);
+  rig_set(rig, "scanner", "slices", "2");
+  for (int rows = 4; rows >= 2; rows -= 2) {
+    push_volume(rig, two, U8, 2);
+    g_autoptr(Grid) view = pull_views(rig, 1);
+    fail_unless_equals_int(view->height, rows);
+  }
+}
+
+TEST(a_live_feed_reports_the_wait_and_may_be_ended_part_way) {
+  g_autoptr(GstElement) pipeline =
+      pipeline_new("videotestsrc is-live=true ! video/x-raw,width=8,height=6,framerate=100/1 ! "
+                   "scintproject3d slices=20 views=1 ! appsink name=sink");
+  g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
+  g_autoptr(GstQuery) query = gst_query_new_latency();
+  GstClockTime latency = 0;
+  gst_element_set_state(pipeline, GST_STATE_PLAYING);
+  gst_sample_unref(gst_app_sink_pull_sample(GST_APP_SINK(sink)));
+  fail_unless(gst_pad_peer_query(sink->sinkpads->data, query));
+  gst_query_parse_latency(query, NULL, &latency, NULL);
+  fail_unless_equals_uint64(latency, 200 * GST_MSECOND);
+  g_usleep(50000);
+  gst_element_send_event(pipeline, gst_event_new_eos());
+  for (GstSample *sample; (sample = gst_app_sink_pull_sample(GST_APP_SINK(sink)));)
+    gst_sample_unref(sample);
+  fail_if(gst_bus_pop_filtered(GST_ELEMENT_BUS(pipeline), GST_MESSAGE_ERROR));
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+}
+
 TEST(bad_volumes) {
   const char *cases[][2] = {
       {"", "slices is not set"},

@@ -1,0 +1,9 @@
+#include "core/stacks/readers.h"
+
+ScintStack *scint_hdf5_open(G_GNUC_UNUSED const char *location, G_GNUC_UNUSED const char *dataset,
+                            GError **error) {
+  (void)SCINT_FAIL(
+      error, FILE,
+      "It is not TIFF, and this build has no HDF5. Install libhdf5-dev, and build again.");
+  return NULL;
+}

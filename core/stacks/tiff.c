@@ -1,0 +1,293 @@
+#include <sys/stat.h>
+#include <tiffio.h>
+#include <unistd.h>
+
+#include "core/stacks/readers.h"
+
+#define DAMAGED "It is cut short or damaged. Copy or write it again."
+
+/* Read without mapping, which would crash on a file that shrinks, and in strips as they are. */
+#define MODE "rmc"
+
+typedef struct {
+  uint32_t width, height;
+  uint16_t bits, format;
+} Shape;
+
+typedef struct {
+  ScintStack base;
+  char **paths;
+  Shape shape;
+  TIFF *tiff;
+  uint32_t open_source;
+  GByteArray *chunk;
+  double row[SCINT_MAX_SIDE];
+} Reader;
+
+#if TIFFLIB_VERSION >= 20221213
+static int keep_quiet(G_GNUC_UNUSED TIFF *tiff, G_GNUC_UNUSED void *data,
+                      G_GNUC_UNUSED const char *module, G_GNUC_UNUSED const char *format,
+                      G_GNUC_UNUSED va_list arguments) {
+  return true;
+}
+
+static TIFF *open_file(const char *path) {
+  TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+  TIFFOpenOptionsSetWarningHandlerExtR(options, keep_quiet, NULL);
+  TIFF *tiff = TIFFOpenExt(path, MODE, options);
+  TIFFOpenOptionsFree(options);
+  return tiff;
+}
+#else
+#define open_file(path) TIFFOpen(path, MODE)
+#endif
+
+static bool use_file(Reader *reader, uint32_t source, GError **error) {
+  if (reader->tiff && reader->open_source == source)
+    return true;
+  g_clear_pointer(&reader->tiff, TIFFClose);
+  reader->tiff = open_file(reader->paths[source]);
+  reader->open_source = source;
+  return reader->tiff ||
+         SCINT_FAIL(error, FILE, "%s does not open as TIFF. " DAMAGED, reader->paths[source]);
+}
+
+static bool read_shape(TIFF *tiff, Shape *shape, GError **error) {
+  uint16_t channels = 1, compression = COMPRESSION_NONE;
+  TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &shape->width);
+  TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &shape->height);
+  TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &shape->bits);
+  TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &shape->format);
+  TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &channels);
+  TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
+  shape->format = shape->format == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : shape->format;
+  if (channels != 1)
+    return SCINT_FAIL(error, FORMAT, "It has %d channels. Save it as grey.", channels);
+  if (!TIFFIsCODECConfigured(compression))
+    return SCINT_FAIL(
+        error, FORMAT,
+        "This libtiff lacks its compression, number %d. Save it with deflate, LZW or none.",
+        compression);
+  const bool is_float = shape->format == SAMPLEFORMAT_IEEEFP;
+  if (shape->format > SAMPLEFORMAT_IEEEFP ||
+      (is_float ? shape->bits != 16 && shape->bits != 32 && shape->bits != 64
+                : shape->bits < 1 || shape->bits > 32))
+    return SCINT_FAIL(error, FORMAT,
+                      "Its samples have %d bits, in format %d. Save it as integers of up to 32 "
+                      "bits, or as floats.",
+                      shape->bits, shape->format);
+  return scint_stack_check_size(shape->width, shape->height, error);
+}
+
+static size_t row_bytes(const Shape *shape, size_t width) {
+  return (width * shape->bits + 7) / 8;
+}
+
+/* ImageJ may write one directory only, and the other frames straight after its own. */
+static bool add_imagej_pages(Reader *reader, ScintPage page, GError **error) {
+  TIFF *tiff = reader->tiff;
+  const char *text = "";
+  uint16_t compression = COMPRESSION_NONE;
+  TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
+  TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
+  const char *images = g_str_has_prefix(text, "ImageJ=") ? strstr(text, "\nimages=") : NULL;
+  const guint64 count = images ? g_ascii_strtoull(images + strlen("\nimages="), NULL, 10) : 1;
+  const size_t bytes = row_bytes(&reader->shape, reader->shape.width) * reader->shape.height;
+  struct stat file = {0};
+  for (guint64 i = 1; i < count; i++) {
+    page.raw_offset = TIFFGetStrileOffset(tiff, 0) + i * bytes;
+    if (compression != COMPRESSION_NONE || TIFFIsTiled(tiff) ||
+        (i == 1 && fstat(TIFFFileno(tiff), &file) != 0) ||
+        page.raw_offset + bytes > (guint64)file.st_size)
+      return SCINT_FAIL(error, FILE, "It holds %.0f of its %.0f frames. " DAMAGED, (double)i,
+                        (double)count);
+    g_array_append_val(reader->base.pages, page);
+  }
+  return true;
+}
+
+static bool add_page(Reader *reader, const ScintPage *page, GError **error) {
+  Shape shape = {0};
+  if (!read_shape(reader->tiff, &shape, error))
+    return false;
+  const Shape *first = reader->base.pages->len ? &reader->shape : &shape;
+  if (memcmp(&shape, first, sizeof shape) != 0)
+    return SCINT_FAIL(error, FORMAT,
+                      "Frame %u is %u x %u with %d bits, but the first is %u x %u with %d, or they "
+                      "differ in type. Put frames of one kind in a stack.",
+                      reader->base.pages->len, shape.width, shape.height, shape.bits, first->width,
+                      first->height, first->bits);
+  reader->shape = shape;
+  g_array_append_vals(reader->base.pages, page, 1);
+  return true;
+}
+
+static bool add_file(Reader *reader, uint32_t source, GError **error) {
+  if (!use_file(reader, source, error))
+    return false;
+  for (bool first = true;; first = false) {
+    const ScintPage page = {source, TIFFCurrentDirOffset(reader->tiff), .degrees = NAN};
+    uint32_t kind = 0;
+    TIFFGetField(reader->tiff, TIFFTAG_SUBFILETYPE, &kind);
+    const bool is_frame = !(kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
+    if (is_frame && !add_page(reader, &page, error))
+      return false;
+    if (TIFFLastDirectory(reader->tiff))
+      return !first || !is_frame || add_imagej_pages(reader, page, error);
+    if (!TIFFReadDirectory(reader->tiff))
+      return SCINT_FAIL(error, FILE, "It ends after %u frames. " DAMAGED, reader->base.pages->len);
+  }
+}
+
+static double half_value(unsigned bits) {
+  const int exponent = (int)(bits >> 10 & 31), mantissa = (int)(bits & 1023);
+  const double size = exponent == 31
+                          ? (mantissa ? NAN : INFINITY)
+                          : ldexp(mantissa + (exponent ? 1024 : 0), MAX(exponent, 1) - 25);
+  return bits >> 15 ? -size : size;
+}
+
+/* Whole bytes are in the host's order; other widths are packed from the highest bit. */
+static double value_at(const Shape *shape, const uint8_t *row, size_t x) {
+  const int bits = shape->bits;
+  union {
+    uint64_t word;
+    float single;
+    double twice;
+  } sample = {0};
+  if (bits % 8 == 0)
+    memcpy(&sample, row + x * bits / 8, bits / 8);
+  for (size_t bit = x * bits; bits % 8 && bit < (x + 1) * bits; bit++)
+    sample.word = sample.word << 1 | (row[bit / 8] >> (7 - bit % 8) & 1);
+  if (shape->format == SAMPLEFORMAT_IEEEFP)
+    return bits == 64   ? sample.twice
+           : bits == 32 ? sample.single
+                        : half_value((unsigned)sample.word);
+  return (double)sample.word - (shape->format == SAMPLEFORMAT_INT && sample.word >> (bits - 1)
+                                    ? (double)(1ull << bits)
+                                    : 0);
+}
+
+static bool is_as_stored(const Shape *shape, ScintSample sample) {
+  return shape->bits == 8 * scint_sample_size(sample) &&
+         shape->format == (scint_sample_is_float(sample) ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+}
+
+/* A strip or a tile. */
+typedef struct {
+  int left, top, width, height;
+} Chunk;
+
+static bool store_chunk(Reader *reader, Chunk chunk, const ScintImage *to, GError **error) {
+  const Shape *shape = &reader->shape;
+  const int count = MIN(chunk.width, to->width - chunk.left);
+  for (int y = chunk.top; y < MIN(chunk.top + chunk.height, to->height); y++) {
+    const uint8_t *row = reader->chunk->data + (y - chunk.top) * row_bytes(shape, chunk.width);
+    if (is_as_stored(shape, to->sample)) {
+      memcpy(scint_image_row(to, y) + row_bytes(shape, chunk.left), row, row_bytes(shape, count));
+      continue;
+    }
+    for (int x = 0; x < count; x++)
+      reader->row[x] = value_at(shape, row, x);
+    if (!scint_store_exactly(to, chunk.left, y, reader->row, count, error))
+      return false;
+  }
+  return true;
+}
+
+static bool fetch(const Reader *reader, const ScintPage *page, Chunk chunk, void *to,
+                  tmsize_t bytes) {
+  TIFF *tiff = reader->tiff;
+  if (TIFFIsTiled(tiff))
+    return TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, chunk.left, chunk.top, 0, 0), to,
+                               bytes) == bytes;
+  if (!page->raw_offset)
+    return TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, chunk.top, 0), to, bytes) == bytes;
+  if (pread(TIFFFileno(tiff), to, bytes,
+            (off_t)(page->raw_offset + chunk.top * row_bytes(&reader->shape, chunk.width))) !=
+      bytes)
+    return false;
+  if (TIFFIsByteSwapped(tiff) && reader->shape.bits == 16)
+    TIFFSwabArrayOfShort(to, bytes / 2);
+  else if (TIFFIsByteSwapped(tiff) && reader->shape.bits == 32)
+    TIFFSwabArrayOfLong(to, bytes / 4);
+  else if (TIFFIsByteSwapped(tiff) && reader->shape.bits == 64)
+    TIFFSwabArrayOfLong8(to, bytes / 8);
+  return true;
+}
+
+static bool read_chunk(Reader *reader, const ScintPage *page, Chunk chunk, const ScintImage *to,
+                       GError **error) {
+  const size_t stride = row_bytes(&reader->shape, chunk.width), bytes = stride * chunk.height;
+  const bool direct = !TIFFIsTiled(reader->tiff) && is_as_stored(&reader->shape, to->sample) &&
+                      stride == (size_t)to->pitch;
+  if (!direct && bytes > G_MAXINT)
+    return SCINT_FAIL(error, FILE,
+                      "Its strips or tiles are larger than 2 GiB. Save it with smaller ones.");
+  if (!direct)
+    g_byte_array_set_size(reader->chunk, bytes);
+  if (!fetch(reader, page, chunk, direct ? scint_image_row(to, chunk.top) : reader->chunk->data,
+             (tmsize_t)bytes))
+    return SCINT_FAIL(error, FILE, DAMAGED);
+  return direct || store_chunk(reader, chunk, to, error);
+}
+
+static bool read_page(ScintStack *stack, const ScintPage *page, const ScintImage *to,
+                      GError **error) {
+  Reader *reader = (Reader *)stack;
+  Shape shape = {0};
+  if (!use_file(reader, page->source, error))
+    return false;
+  TIFF *tiff = reader->tiff;
+  if ((TIFFCurrentDirOffset(tiff) != page->place && !TIFFSetSubDirectory(tiff, page->place)) ||
+      !read_shape(tiff, &shape, NULL) || memcmp(&shape, &reader->shape, sizeof shape) != 0)
+    return SCINT_FAIL(error, FILE, "It has changed since it was opened. Start again.");
+  const bool tiled = TIFFIsTiled(tiff);
+  uint32_t width = to->width, height = to->height;
+  TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &width);
+  TIFFGetField(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &height);
+  height = tiled ? height : CLAMP(height, 1, (uint32_t)to->height);
+  if (!scint_stack_check_size(width, height, error))
+    return false;
+  for (int top = 0; top < to->height; top += (int)height)
+    for (int left = 0; left < to->width; left += (int)width)
+      if (!read_chunk(reader, page,
+                      (Chunk){left, top, (int)width,
+                              tiled ? (int)height : MIN((int)height, to->height - top)},
+                      to, error))
+        return false;
+  return true;
+}
+
+static void close_reader(ScintStack *stack) {
+  Reader *reader = (Reader *)stack;
+  g_clear_pointer(&reader->tiff, TIFFClose);
+  g_byte_array_unref(reader->chunk);
+  g_strfreev(reader->paths);
+}
+
+ScintStack *scint_tiff_open(const char *location, char **paths, GError **error) {
+  Reader *reader = scint_stack_new(sizeof(Reader), location);
+  g_autoptr(ScintStack) stack = &reader->base;
+  stack->read = read_page;
+  stack->close = close_reader;
+  reader->paths = g_strdupv(paths);
+  reader->chunk = g_byte_array_new();
+  for (uint32_t i = 0; paths[i] && !stack->damage; i++)
+    add_file(reader, i, &stack->damage);
+  if (stack->pages->len == 0) {
+    g_propagate_error(
+        error, stack->damage ? g_steal_pointer(&stack->damage)
+                             : g_error_new_literal(SCINT_ERROR, SCINT_ERROR_FILE,
+                                                   "It has only thumbnails. Name another file."));
+    return NULL;
+  }
+  const Shape *shape = &reader->shape;
+  stack->width = (int)shape->width;
+  stack->height = (int)shape->height;
+  stack->sample = shape->bits == 64                                        ? SCINT_F64
+                  : shape->bits > 16 || shape->format != SAMPLEFORMAT_UINT ? SCINT_F32
+                  : shape->bits > 8                                        ? SCINT_U16
+                                                                           : SCINT_U8;
+  return g_steal_pointer(&stack);
+}
