@@ -28,9 +28,7 @@ DATA = Path(os.environ.get("SCINT_DATA_DIR", "/no/such/folder"))
 def frame_of(sample):
     caps, buffer = sample.get_caps().get_structure(0), sample.get_buffer()
     width, height = caps.get_value("width"), caps.get_value("height")
-    data = np.frombuffer(
-        buffer.extract_dup(0, buffer.get_size()), TYPES[caps.get_value("format")]
-    )
+    data = np.frombuffer(buffer.extract_dup(0, buffer.get_size()), TYPES[caps.get_value("format")])
     return data.reshape(height, -1)[:, :width]
 
 
@@ -68,9 +66,7 @@ def read(location, rest=""):
 
 
 def noise(kind, shape=(3, 21, 37)):
-    low, high = (
-        (0, 256) if kind == "u1" else (0, 65536) if kind[0] == "u" else (-100, 100)
-    )
+    low, high = (0, 256) if kind == "u1" else (0, 65536) if kind[0] == "u" else (-100, 100)
     return np.random.default_rng(1).uniform(low, high, shape).astype(kind)
 
 
@@ -145,9 +141,7 @@ class Stacks(unittest.TestCase):
             Path("b.tif").write_bytes(whole[:length])
             frames, _, message = read("b.tif")
             self.assertIn("b.tif", message)
-            np.testing.assert_array_equal(
-                frames.ravel(), noise("u2")[: len(frames)].ravel()
-            )
+            np.testing.assert_array_equal(frames.ravel(), noise("u2")[: len(frames)].ravel())
 
     def test_what_is_no_stack_is_refused(self):
         tifffile.imwrite("rgb.tif", noise("u1", (4, 5, 3)))
@@ -181,9 +175,7 @@ class Stacks(unittest.TestCase):
         )
         with h5py.File("a.nxs", "a") as file:
             file["entry/sample/rotation_angle"].attrs["units"] = "rad"
-        self.assertEqual(
-            self.assert_reads("a.nxs", data[[4, 0, 1, 3]]), ["flat", "dark", 0, 90]
-        )
+        self.assertEqual(self.assert_reads("a.nxs", data[[4, 0, 1, 3]]), ["flat", "dark", 0, 90])
 
     def test_a_missing_data_set_lists_those_there_are(self):
         scan("a.h5", one=noise("u1"), group__two=noise("u2"))
@@ -193,18 +185,12 @@ class Stacks(unittest.TestCase):
 
     def test_seeking_looping_and_duration(self):
         save("a.tif", noise("u1"))
-        self.assert_reads(
-            "a.tif", noise("u1")[[0, 1, 2, 0, 1]], "loop=true num-buffers=5"
-        )
-        pipeline = Gst.parse_launch(
-            "scintstacksrc location=a.tif framerate=10/1 ! appsink name=s"
-        )
+        self.assert_reads("a.tif", noise("u1")[[0, 1, 2, 0, 1]], "loop=true num-buffers=5")
+        pipeline = Gst.parse_launch("scintstacksrc location=a.tif framerate=10/1 ! appsink name=s")
         self.addCleanup(pipeline.set_state, Gst.State.NULL)
         pipeline.set_state(Gst.State.PAUSED)
         pipeline.get_state(Gst.CLOCK_TIME_NONE)
-        self.assertEqual(
-            pipeline.query_duration(Gst.Format.TIME), (True, 300 * Gst.MSECOND)
-        )
+        self.assertEqual(pipeline.query_duration(Gst.Format.TIME), (True, 300 * Gst.MSECOND))
         pipeline.seek_simple(Gst.Format.TIME, Gst.SeekFlags.FLUSH, 200 * Gst.MSECOND)
         pipeline.get_state(Gst.CLOCK_TIME_NONE)
         frame = frame_of(pipeline.get_by_name("s").emit("pull-preroll"))
@@ -214,15 +200,11 @@ class Stacks(unittest.TestCase):
         for kind in ("u1", "u2", "f4"):
             save("a.tif", noise(kind))
             for location in ("b.tif", "c_%02d.tif"):
-                line = (
-                    f"scintstacksrc location=a.tif ! scinttiffsink location={location}"
-                )
+                line = f"scintstacksrc location=a.tif ! scinttiffsink location={location}"
                 self.assertEqual(play(line)[2], "")
                 self.assert_reads(location, noise(kind))
             with tifffile.TiffFile("b.tif") as file:
-                np.testing.assert_array_equal(
-                    [page.asarray() for page in file.pages], noise(kind)
-                )
+                np.testing.assert_array_equal([page.asarray() for page in file.pages], noise(kind))
                 np.testing.assert_array_equal(file.asarray(), noise(kind))
             np.testing.assert_array_equal(tifffile.imread("c_02.tif"), noise(kind)[2])
 
@@ -257,13 +239,9 @@ class Stacks(unittest.TestCase):
             ("data.tif", "flat-location=flats.tif dark-location=darks.tif"),
             ("data.tif", "flat-location=a.h5 dark-location=a.h5"),
         ):
-            np.testing.assert_allclose(
-                read(source, f"! scintflatfield {settings}")[0], want, 1e-5
-            )
+            np.testing.assert_allclose(read(source, f"! scintflatfield {settings}")[0], want, 1e-5)
         save("small.tif", flats[:, 1:])
-        self.assert_reads(
-            "data.tif", [], "! scintflatfield flat-location=small.tif", "is 37 x 20"
-        )
+        self.assert_reads("data.tif", [], "! scintflatfield flat-location=small.tif", "is 37 x 20")
 
     @unittest.skipUnless(DATA.is_dir(), "needs the sample files in SCINT_DATA_DIR")
     def test_real_files(self):
@@ -271,18 +249,11 @@ class Stacks(unittest.TestCase):
             want = tifffile.imread(path)
             self.assert_reads(path, want.reshape(-1, *want.shape[-2:]))
         with h5py.File(DATA / "k11-18014.nxs") as file:
-            views = self.assert_reads(
-                DATA / "k11-18014.nxs", file["entry/imaging/data"][:]
-            )
+            views = self.assert_reads(DATA / "k11-18014.nxs", file["entry/imaging/data"][:])
             self.assertEqual(views[49:51], ["flat", "dark"])
-            self.assertEqual(
-                views[100:-100], list(file["entry/imaging/gts_theta_value"][100:-100])
-            )
+            self.assertEqual(views[100:-100], list(file["entry/imaging/gts_theta_value"][100:-100]))
         with h5py.File(DATA / "tooth.h5") as file:
-            parts = [
-                file[f"exchange/{name}"][:]
-                for name in ("data_dark", "data_white", "data")
-            ]
+            parts = [file[f"exchange/{name}"][:] for name in ("data_dark", "data_white", "data")]
             self.assert_reads(DATA / "tooth.h5", np.concatenate(parts))
 
 

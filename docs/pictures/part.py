@@ -15,6 +15,4 @@ def brightness(x: int, y: int) -> float:
 
 
 random.seed(1)
-sys.stdout.buffer.write(
-    bytes(round(brightness(x, y)) for y in range(279) for x in range(365))
-)
+sys.stdout.buffer.write(bytes(round(brightness(x, y)) for y in range(279) for x in range(365)))

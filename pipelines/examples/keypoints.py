@@ -31,9 +31,7 @@ def main() -> None:
         meta = sample.get_buffer().get_custom_meta("GstScintResultsMeta")
         points = records(meta.get_structure().get_value("keypoints"), KEYPOINT)
         for best in points[:1]:
-            print(
-                f"{len(points)} keypoints, the strongest at {best.x:.1f}, {best.y:.1f}"
-            )
+            print(f"{len(points)} keypoints, the strongest at {best.x:.1f}, {best.y:.1f}")
     failure = pipeline.get_bus().pop_filtered(Gst.MessageType.ERROR)
     pipeline.set_state(Gst.State.NULL)
     if failure:

@@ -22,9 +22,7 @@ def main() -> None:
             body = message.get_structure()
             if body.has_name("scint-results"):
                 points = records(body.get_value("keypoints"), KEYPOINT)
-                print(
-                    f"{body.get_value('pts') / Gst.SECOND:.2f} s: {len(points)} keypoints"
-                )
+                print(f"{body.get_value('pts') / Gst.SECOND:.2f} s: {len(points)} keypoints")
                 if len(points) == 5:
                     break
                 pipeline.get_by_name("detector").set_property("max-points", 5)

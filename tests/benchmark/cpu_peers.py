@@ -24,12 +24,8 @@ USUAL = (
 
 
 def erosion(shape, size, width, height, sample):
-    frame = (
-        np.random.default_rng(1).uniform(0, 255, (height, width)).astype(TYPES[sample])
-    )
-    count = max(
-        4, (256 << 20) // frame.nbytes
-    )  # as many as take turns in the benchmark
+    frame = np.random.default_rng(1).uniform(0, 255, (height, width)).astype(TYPES[sample])
+    count = max(4, (256 << 20) // frame.nbytes)  # as many as take turns in the benchmark
     frames, out = [frame.copy() for _ in range(count)], frame.copy()
     mask = cv2.getStructuringElement(SHAPES[shape], (size, size))
 
@@ -42,12 +38,8 @@ def erosion(shape, size, width, height, sample):
 
 def projection(views, bins, width, height):
     frame = np.random.default_rng(1).uniform(0, 255, (height, width)).astype(np.float32)
-    scan = astra.create_proj_geom(
-        "parallel", 1, bins, np.linspace(0, np.pi, views, False)
-    )
-    projector = astra.create_projector(
-        "linear", scan, astra.create_vol_geom(height, width)
-    )
+    scan = astra.create_proj_geom("parallel", 1, bins, np.linspace(0, np.pi, views, False))
+    projector = astra.create_projector("linear", scan, astra.create_vol_geom(height, width))
     return lambda: astra.data2d.delete(astra.create_sino(frame, projector)[0])
 
 
@@ -78,9 +70,7 @@ def main():
         if peer := peer_for(elements, frame):
             theirs = 1e6 * statistics.median(timeit.repeat(peer, number=1, repeat=9))
             ratio = theirs / float(ours)
-            print(
-                f"| {elements} | {frame} | {float(ours):.0f} | {theirs:.0f} | {ratio:.1f} |"
-            )
+            print(f"| {elements} | {frame} | {float(ours):.0f} | {theirs:.0f} | {ratio:.1f} |")
 
 
 if __name__ == "__main__":

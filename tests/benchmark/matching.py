@@ -19,9 +19,7 @@ def by_scint(image, upscale):
         cv2.imwrite(file.name, image)
         line = f"filesrc location={file.name} ! pngdec ! scintextrema descriptors=true"
         line += f" upscale={upscale}"
-        text = subprocess.check_output(
-            f"gst-launch-1.0 -q {line} ! scintresults ! fdsink".split()
-        )
+        text = subprocess.check_output(f"gst-launch-1.0 -q {line} ! scintresults ! fdsink".split())
     points = json.loads(text)["keypoints"]
     places = np.array([(point["x"], point["y"]) for point in points])
     return places, np.float32([point["descriptor"] for point in points])
@@ -39,16 +37,12 @@ def score(describe, upscale, image, copy, warp):
     pairs = cv2.BFMatcher().knnMatch(descriptors, other_descriptors, k=2)
     matches = [best for best, second in pairs if best.distance < 0.8 * second.distance]
     truth = places @ warp[:, :2].T + warp[:, 2]
-    right = sum(
-        np.linalg.norm(truth[m.queryIdx] - others[m.trainIdx]) < 2 for m in matches
-    )
+    right = sum(np.linalg.norm(truth[m.queryIdx] - others[m.trainIdx]) < 2 for m in matches)
     return f"{right} of {len(matches)}"
 
 
 def main():
-    print(
-        "| Picture | Degrees | Scale | Doubling | Scint | OpenCV |\n|---|--:|--:|---|--:|--:|"
-    )
+    print("| Picture | Degrees | Scale | Doubling | Scint | OpenCV |\n|---|--:|--:|---|--:|--:|")
     for path in sys.argv[1:]:
         image = cv2.imread(path, cv2.IMREAD_GRAYSCALE)
         height, width = image.shape
@@ -57,12 +51,9 @@ def main():
             copy = cv2.warpAffine(image, warp, (width, height))
             for upscale in ("precise", "legacy"):
                 ours, theirs = (
-                    score(by, upscale, image, copy, warp)
-                    for by in (by_scint, by_opencv)
+                    score(by, upscale, image, copy, warp) for by in (by_scint, by_opencv)
                 )
-                print(
-                    f"| {path} | {degrees} | {scale} | {upscale} | {ours} | {theirs} |"
-                )
+                print(f"| {path} | {degrees} | {scale} | {upscale} | {ours} | {theirs} |")
 
 
 if __name__ == "__main__":

@@ -16,11 +16,7 @@ def main():
     _, axes = plt.subplots(figsize=(7, 4.2), layout="constrained")
     for shape, colour in (("rect", "C0"), ("ellipse", "C1")):
         for name, column, style in (("Scint", 2, "-"), ("NPP", 4, "o--")):
-            points = [
-                (int(r[1]), float(r[column]))
-                for r in rows
-                if r[0] == shape and r[column]
-            ]
+            points = [(int(r[1]), float(r[column])) for r in rows if r[0] == shape and r[column]]
             axes.loglog(
                 *zip(*points),
                 style,
