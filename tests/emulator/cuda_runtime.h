@@ -289,5 +289,5 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable);
 
 namespace emulator {
-cudaError_t in_stream(cudaStream_t stream, std::function<void()> work);
+cudaError_t in_stream(cudaStream_t stream, const std::function<void()> &work);
 }

@@ -371,6 +371,6 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   });
 }
 
-cudaError_t emulator::in_stream(cudaStream_t stream, std::function<void()> work) {
-  return enqueue(stream, std::move(work));
+cudaError_t emulator::in_stream(cudaStream_t stream, const std::function<void()> &work) {
+  return enqueue(stream, work);
 }
