@@ -101,9 +101,10 @@ static bool read_object(ScintSetup *setup, const ScintGeometrySettings *settings
 
 bool scint_setup_read(ScintSetup *setup, const ScintGeometrySettings *settings, GError **error) {
   setup->angles = scint_numbers_read("angles", settings->angles, settings->angles_location, error);
-  if (setup->angles)
-    setup->corrections = scint_numbers_read("axis-corrections", settings->axis_corrections,
-                                            settings->axis_corrections_location, error);
+  if (!setup->angles)
+    return false;
+  setup->corrections = scint_numbers_read("axis-corrections", settings->axis_corrections,
+                                          settings->axis_corrections_location, error);
   return setup->corrections && check_lengths("axis-corrections", setup->corrections, error) &&
          read_vectors(setup, settings, error) && count_views(setup, settings, error) &&
          read_object(setup, settings, error) &&
