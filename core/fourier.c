@@ -63,7 +63,8 @@ bool scint_fourier_plan(ScintFourier *plan, const ScintScan *scan, double gain, 
     return SCINT_FAIL(error, SETTINGS,
                       "method=fourier takes frames of at most %d on a side. Use method=joseph.",
                       MAX_FRAME_SIDE);
-  if (!(least_period(scan) <= MAX_PERIOD))
+  const double period = least_period(scan);
+  if (!(period <= MAX_PERIOD))
     return SCINT_FAIL(error, SETTINGS,
                       "The detector and the frame's shadow span more than the %d bins that "
                       "method=fourier allows. Use method=joseph.",
@@ -72,7 +73,7 @@ bool scint_fourier_plan(ScintFourier *plan, const ScintScan *scan, double gain, 
                          .grid_width = scint_fft_length(MAX(2 * width, 16)),
                          .grid_height = scint_fft_length(MAX(2 * height, 16)),
                          .n_views = scan->n_views,
-                         .period = scint_fft_length((int)least_period(scan)),
+                         .period = scint_fft_length((int)period),
                          .supersampling = scan->supersampling};
   plan->column_gains = undo_taps(width, plan->grid_width);
   plan->row_gains = undo_taps(height, plan->grid_height);

@@ -188,7 +188,7 @@ SCINT_INLINE char *put_list(char *at, const ScintFrameResults *frame, const Piec
                             ScintKind kind, bool csv) {
   const ScintResultsHeader *header = frame->kinds[kind];
   char row[MAX_HEADING];
-  const size_t row_length = open_row(row, frame, kind) - row;
+  const size_t row_length = csv ? open_row(row, frame, kind) - row : 0;
   if (csv && header->count == 0)
     return put_empty_row(at, frame, kind);
   if (!csv && piece->first == 0)

@@ -36,9 +36,11 @@ ScintFormat gst_scint_format_named(const char *name) {
   return format;
 }
 
+const char *const gst_scint_format_by_sample[] = {"GRAY8", "GRAY16_LE", GST_SCINT_F32,
+                                                  GST_SCINT_F64};
+
 const char *gst_scint_output_luma(G_GNUC_UNUSED const void *settings, const char *input) {
-  static const char *const by_sample[] = {"GRAY8", "GRAY16_LE", GST_SCINT_F32, GST_SCINT_F64};
-  return by_sample[gst_scint_format_named(input).sample];
+  return gst_scint_format_by_sample[gst_scint_format_named(input).sample];
 }
 
 const char *gst_scint_output_mask(G_GNUC_UNUSED const void *settings,

@@ -19,6 +19,9 @@ extern const char *const gst_scint_all_formats[];
 extern const char *const gst_scint_usual_formats[];
 extern const char *const gst_scint_colour_formats[];
 
+/* The grey format of each ScintSample. */
+extern const char *const gst_scint_format_by_sample[];
+
 /* The layout is GStreamer's default one. */
 bool gst_scint_parse_caps(const GstCaps *caps, ScintFormat *format, ScintLayout *layout,
                           GError **error);

@@ -47,14 +47,14 @@ static void get_property(GObject *object, guint id, GValue *value, G_GNUC_UNUSED
 }
 
 static GstCaps *caps_of(const ScintStack *stack, const int rate[2]) {
-  const char *formats[] = {"GRAY8", "GRAY16_LE", GST_SCINT_F32, GST_SCINT_F64};
   GstCaps *caps = gst_caps_new_empty();
   for (ScintSample sample = stack->sample;
        sample <= (stack->sample == SCINT_F32 ? SCINT_F64 : stack->sample); sample++)
-    gst_caps_append(caps, gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING,
-                                              formats[sample], "width", G_TYPE_INT, stack->width,
-                                              "height", G_TYPE_INT, stack->height, "framerate",
-                                              GST_TYPE_FRACTION, rate[0], rate[1], NULL));
+    gst_caps_append(caps,
+                    gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING,
+                                        gst_scint_format_by_sample[sample], "width", G_TYPE_INT,
+                                        stack->width, "height", G_TYPE_INT, stack->height,
+                                        "framerate", GST_TYPE_FRACTION, rate[0], rate[1], NULL));
   return caps;
 }
 

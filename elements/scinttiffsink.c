@@ -52,14 +52,14 @@ static gboolean set_caps(GstBaseSink *sink, GstCaps *caps) {
 /* A file is made only when there is a frame for it, so a pipeline that fails spoils no older one.
  */
 static bool write_frame(GstScintTiffSink *self, const ScintImage *frame, GError **error) {
-  g_auto(GValue) location = G_VALUE_INIT;
-  get_property(G_OBJECT(self), 0, g_value_init(&location, G_TYPE_STRING), NULL);
-  if (!g_value_get_string(&location))
+  g_autofree char *location = NULL;
+  g_object_get(self, "location", &location, NULL);
+  if (!location)
     return SCINT_FAIL(error, SETTINGS,
                       "location is not set. Name a file, or numbered ones as in frame_%%04d.tif.");
-  if (g_strcmp0(self->in_use, g_value_get_string(&location)) != 0) {
+  if (g_strcmp0(self->in_use, location) != 0) {
     g_free(self->in_use);
-    self->in_use = g_value_dup_string(&location);
+    self->in_use = g_steal_pointer(&location);
     if (!scint_tiff_finish(&self->writer, error))
       return false;
   }

@@ -182,20 +182,19 @@ static bool add_references(Reader *reader, const GPtrArray *entries, const Entry
   return true;
 }
 
+static ScintRole role_of(double key) {
+  return key == SCINT_FLAT ? SCINT_FLAT : key == SCINT_DARK ? SCINT_DARK : SCINT_PROJECTION;
+}
+
 /* Keys are ScintRoles; frames with any other are not part of the scan. Flats or darks that were
  * taken only at the end are moved to the start, where they are of use. */
 static void add_frames(Reader *reader, hsize_t count, const double *keys, const double *angles) {
   bool leads[3] = {true, false, false};
   for (hsize_t i = 0; keys && i < count && keys[i] != SCINT_PROJECTION; i++)
-    leads[keys[i] == SCINT_FLAT   ? SCINT_FLAT
-          : keys[i] == SCINT_DARK ? SCINT_DARK
-                                  : SCINT_PROJECTION] = true;
+    leads[role_of(keys[i])] = true;
   for (int in_place = 0; in_place < 2; in_place++)
     for (hsize_t i = 0; i < count; i++) {
-      const ScintRole role = !keys                   ? SCINT_PROJECTION
-                             : keys[i] == SCINT_FLAT ? SCINT_FLAT
-                             : keys[i] == SCINT_DARK ? SCINT_DARK
-                                                     : SCINT_PROJECTION;
+      const ScintRole role = keys ? role_of(keys[i]) : SCINT_PROJECTION;
       const ScintPage page = {SCINT_PROJECTION, i, .role = role,
                               .degrees = angles && role == SCINT_PROJECTION ? angles[i] : NAN};
       if (leads[role] == in_place && (!keys || keys[i] == role))

@@ -11,11 +11,14 @@ static char **split(const char *location) {
   return parts;
 }
 
+static char *join(char **parts, guint64 number) {
+  return g_strdup_printf("%s%0*" G_GUINT64_FORMAT "%s", parts[BEFORE],
+                         (int)strtol(parts[DIGITS], NULL, 10), number, parts[AFTER]);
+}
+
 char *scint_numbered_path(const char *location, guint64 number) {
   g_auto(GStrv) parts = split(location);
-  return parts ? g_strdup_printf("%s%0*" G_GUINT64_FORMAT "%s", parts[BEFORE],
-                                 (int)strtol(parts[DIGITS], NULL, 10), number, parts[AFTER])
-               : NULL;
+  return parts ? join(parts, number) : NULL;
 }
 
 static int compare_numbers(const void *left, const void *right) {
@@ -34,13 +37,13 @@ char **scint_numbered_paths(const char *location) {
   for (const char *name; listing && (name = g_dir_read_name(listing));) {
     const guint64 number =
         g_str_has_prefix(name, stem) ? g_ascii_strtoull(name + strlen(stem), NULL, 10) : 0;
-    g_autofree char *path = scint_numbered_path(location, number);
+    g_autofree char *path = join(parts, number);
     if (g_str_equal(path + (stem - parts[BEFORE]), name))
       g_array_append_val(numbers, number);
   }
   g_array_sort(numbers, compare_numbers);
   char **paths = g_new0(char *, numbers->len + 1);
   for (guint i = 0; i < numbers->len; i++)
-    paths[i] = scint_numbered_path(location, g_array_index(numbers, guint64, i));
+    paths[i] = join(parts, g_array_index(numbers, guint64, i));
   return paths;
 }
