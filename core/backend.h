@@ -29,6 +29,8 @@ typedef struct ScintFft ScintFft;
 typedef struct ScintFourier ScintFourier;
 typedef struct ScintVolume ScintVolume;
 typedef struct ScintBatch ScintBatch;
+typedef struct ScintStep ScintStep;
+typedef struct ScintBackProjection ScintBackProjection;
 
 typedef struct {
   const ScintBackend *backend;
@@ -113,6 +115,9 @@ struct ScintBackend {
   void (*store_slice)(ScintQueue *queue, const ScintVolume *volume, const ScintImage *slice, int z);
   void (*cast)(ScintQueue *queue, const ScintBatch *batch);
   void (*blend_slices)(ScintQueue *queue, const ScintBatch *batch, int view, const ScintImage *to);
+
+  void (*take_step)(ScintQueue *queue, const ScintStep *step);
+  void (*back_project)(ScintQueue *queue, const ScintBackProjection *back);
 };
 
 /* These two are exported for the tests of operators that have no element of their own. */

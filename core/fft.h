@@ -5,6 +5,7 @@
 #include "core/common.h"
 
 typedef enum {
+  SCINT_FFT_FORWARD_ROWS,
   SCINT_FFT_FORWARD_2D,  /* keeps its input */
   SCINT_FFT_INVERSE_ROWS /* may spoil its input */
 } ScintFftKind;

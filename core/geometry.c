@@ -222,9 +222,11 @@ bool scint_scan_init(ScintScan *scan, const ScintGeometrySettings *settings, int
                       settings->bins ? settings->bins : (int)around_axis,
                       1,
                       settings->supersampling,
-                      g_new(ScintView, setup.views)};
+                      g_new(ScintView, setup.views),
+                      ORIGIN};
   /* With a set axis, a wider detector moves the source, and so the shadow, a little. */
   const Builder builder = {settings, &setup, scan};
+  scan->axis = to_indices(&builder, ORIGIN, true);
   const int rounds = scan->divergent && scint_is_set(settings->axis) ? 4 : 1;
   for (int round = 0; round < rounds; round++)
     if (!place_views(&builder, error) || !size_detector(&builder, error))

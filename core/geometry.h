@@ -49,6 +49,7 @@ typedef struct {
   double spacing[3]; /* the sides of a voxel */
   int n_views, bins, rows, supersampling;
   ScintView *views;
+  ScintVector axis; /* the world's origin */
 } ScintScan;
 
 static inline void scint_scan_clear(ScintScan *scan) {

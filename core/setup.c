@@ -76,6 +76,9 @@ static bool count_views(ScintSetup *setup, const ScintGeometrySettings *settings
   if (listed && settings->views && settings->views != listed)
     return SCINT_FAIL(error, SETTINGS, "views is %d, but there are %d %s. Leave views unset.",
                       settings->views, listed, list);
+  if (!listed && !scint_is_set(settings->arc))
+    return SCINT_FAIL(error, SETTINGS,
+                      "The views' angles are not known. Set arc, such as arc=180, or angles.");
   setup->views = listed ? listed : settings->views ? settings->views : DEFAULT_VIEWS;
   for (int v = 0; v < setup->views && !listed; v++)
     g_array_append_vals(setup->angles,

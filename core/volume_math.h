@@ -1,10 +1,11 @@
 /* Point maths of Joseph's projector in three dimensions. */
 #pragma once
 
+#include "core/crossing.h"
 #include "core/geometry.h"
 
-/* Zeros around the volume. Past them, positions are clamped. */
-#define SCINT_VOLUME_MARGIN 2
+/* Zeros around the volume. */
+#define SCINT_VOLUME_MARGIN SCINT_CROSSING_MARGIN
 
 /* Stored with z fastest, which serves rays along x and along y alike. 32 floats past the margins
  * may be read. */
@@ -95,23 +96,8 @@ SCINT_INLINE ScintPlanesMet scint_planes_met(const ScintCastView *view, const Sc
   return met;
 }
 
-typedef struct {
-  int index;
-  float fraction;
-} ScintCrossing;
-
-/* On a GPU, adding 1.5 * 2^23 leaves the floor in the mantissa, at four times a conversion's rate.
- */
 SCINT_INLINE ScintCrossing scint_crossing(const ScintRay *ray, int axis, float plane, float size) {
-  const float exact = fmaf(ray->slope[axis], plane, ray->at[axis]);
-  const float position =
-      SCINT_BY_PROCESSOR(fminf(fmaxf(exact, -SCINT_VOLUME_MARGIN), size),
-                         exact > -SCINT_VOLUME_MARGIN ? MIN(exact, size) : -SCINT_VOLUME_MARGIN);
-  const float shifted =
-      SCINT_BY_PROCESSOR(__fadd_rd(position, 0x1.8p23f), floorf(position) + 0x1.8p23f);
-  const ScintCrossing place = {(int)(scint_float_bits(shifted) - 0x4b400000),
-                               position - (shifted - 0x1.8p23f)};
-  return place;
+  return scint_crossing_at(fmaf(ray->slope[axis], plane, ray->at[axis]), size);
 }
 
 SCINT_INLINE float scint_between(float a, float b, float fraction) {

@@ -72,4 +72,6 @@ const ScintBackend scint_cpu_backend = {
     .store_slice = scint_cpu_store_slice,
     .cast = scint_cpu_cast,
     .blend_slices = scint_cpu_blend_slices,
+    .take_step = scint_cpu_take_step,
+    .back_project = scint_cpu_back_project,
 };

@@ -27,7 +27,8 @@ void *scint_cpu_prepare_fft(ScintWorkspace *workspace, const ScintFft *shape) {
   transform->shape = *shape;
   transform->scratch = scint_thread_scratch(workspace, sizeof(float) * (2 * COLUMNS_AT_ONCE + 2) *
                                                            (shape->height + 2));
-  transform->rows = plans_for(workspace, shape->width, !is_2d, transform->scratch.threads);
+  transform->rows = plans_for(workspace, shape->width, shape->kind == SCINT_FFT_INVERSE_ROWS,
+                              transform->scratch.threads);
   if (is_2d)
     transform->columns = plans_for(workspace, shape->height, false, transform->scratch.threads);
   return transform;
@@ -66,7 +67,7 @@ void scint_cpu_fft(G_GNUC_UNUSED ScintQueue *queue, void *state, void *from, voi
     GstFFTF32 *plan = transform->rows[omp_get_thread_num()];
 #pragma omp for
     for (int y = 0; y < transform->shape.height; y++)
-      if (transform->columns)
+      if (transform->shape.kind != SCINT_FFT_INVERSE_ROWS)
         gst_fft_f32_fft(plan, (float *)from + y * width, (GstFFTF32Complex *)to + y * pitch);
       else
         gst_fft_f32_inverse_fft(plan, (GstFFTF32Complex *)from + y * pitch,

@@ -63,3 +63,5 @@ void scint_cpu_store_slice(ScintQueue *queue, const ScintVolume *volume, const S
 void scint_cpu_cast(ScintQueue *queue, const ScintBatch *batch);
 void scint_cpu_blend_slices(ScintQueue *queue, const ScintBatch *batch, int view,
                             const ScintImage *to);
+void scint_cpu_take_step(ScintQueue *queue, const ScintStep *step);
+void scint_cpu_back_project(ScintQueue *queue, const ScintBackProjection *back);

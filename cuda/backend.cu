@@ -209,6 +209,8 @@ const ScintBackend backend = {
     .store_slice = store_slice,
     .cast = cast,
     .blend_slices = blend_slices,
+    .take_step = take_step,
+    .back_project = back_project,
 };
 
 } // namespace

@@ -60,7 +60,9 @@ void *prepare_fft(ScintWorkspace *workspace, const ScintFft *shape) {
   attempt_fft(queue, [&] {
     return shape->kind == SCINT_FFT_FORWARD_2D
                ? CUFFT(cufftMakePlan2d, plan, shape->height, shape->width, CUFFT_R2C, &bytes)
-               : CUFFT(cufftMakePlan1d, plan, shape->width, CUFFT_C2R, shape->height, &bytes);
+               : CUFFT(cufftMakePlan1d, plan, shape->width,
+                       shape->kind == SCINT_FFT_INVERSE_ROWS ? CUFFT_C2R : CUFFT_R2C, shape->height,
+                       &bytes);
   });
   void *scratch = scint_workspace_alloc(workspace, MAX(bytes, size_t(1)));
   attempt_fft(queue, [&] { return CUFFT(cufftSetWorkArea, plan, scratch); });
@@ -71,7 +73,7 @@ void *prepare_fft(ScintWorkspace *workspace, const ScintFft *shape) {
 void fft(ScintQueue *queue, void *state, void *from, void *to) {
   const Transform *transform = static_cast<const Transform *>(state);
   attempt_fft(queue, [&] {
-    return transform->kind == SCINT_FFT_FORWARD_2D
+    return transform->kind != SCINT_FFT_INVERSE_ROWS
                ? CUFFT(cufftExecR2C, transform->plan, static_cast<float *>(from),
                        static_cast<cufftComplex *>(to))
                : CUFFT(cufftExecC2R, transform->plan, static_cast<cufftComplex *>(from),

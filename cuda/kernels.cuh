@@ -42,5 +42,7 @@ void fourier_step(ScintQueue *queue, const ScintFourier *fourier);
 void store_slice(ScintQueue *queue, const ScintVolume *volume, const ScintImage *slice, int z);
 void cast(ScintQueue *queue, const ScintBatch *batch);
 void blend_slices(ScintQueue *queue, const ScintBatch *batch, int view, const ScintImage *to);
+void take_step(ScintQueue *queue, const ScintStep *step);
+void back_project(ScintQueue *queue, const ScintBackProjection *back);
 
 } // namespace scint

@@ -5,6 +5,7 @@
 #include "elements/bufferpool.h"
 #include "elements/caps.h"
 #include "elements/kept.h"
+#include "elements/scancaps.h"
 #include "elements/turntable.h"
 
 static GType gst_scint_element_get_type(void);
@@ -96,6 +97,7 @@ static gboolean stop(GstBaseTransform *transform) {
   gst_scint_worker_clear(&self->worker);
   g_clear_pointer(&self->refusal, g_free);
   gst_clear_caps(&self->kept);
+  g_clear_pointer(&self->scan, g_free);
   set_active(self, NULL);
   return true;
 }
@@ -126,12 +128,30 @@ static GstCaps *configure(GstScintElement *self, const Settings *settings, const
                                  gst_structure_get_string(gst_caps_get_structure(in, 0), "format"),
                                  preferred, self->parent.srcpad};
   g_autoptr(GstCaps) out = gst_scint_pick_output(class_of(self)->info, &choice, in);
-  if (settings == self->active && gst_scint_worker_serves(&self->worker, in, out))
+  const GstScintSchema *schema = &class_of(self)->schema;
+  const bool takes_scan = class_of(self)->info->takes_scan;
+  const char *scan =
+      takes_scan ? gst_structure_get_string(gst_caps_get_structure(in, 0), GST_SCINT_SCAN_FIELD)
+                 : NULL;
+  if (class_of(self)->info->gives_scan)
+    gst_scint_scan_to_caps(G_OBJECT_GET_CLASS(self), schema, settings, in, out);
+  if (settings == self->active && g_strcmp0(scan, self->scan) == 0 &&
+      gst_scint_worker_serves(&self->worker, in, out))
     return gst_scint_check_output(out, offered, error) ? g_steal_pointer(&out) : NULL;
+
+  Settings *merged = scan ? gst_scint_settings_copy(schema, settings) : NULL;
+  if (merged)
+    gst_scint_scan_from_caps(G_OBJECT_GET_CLASS(self), schema, merged, in);
   GstScintOwner owner;
-  if (!choose_owner(self, settings, &owner, error) ||
-      !gst_scint_worker_configure(&self->worker, &owner, settings->own, in, out, offered, error))
+  const bool planned =
+      choose_owner(self, merged ? merged : settings, &owner, error) &&
+      gst_scint_worker_configure(&self->worker, &owner, (merged ? merged : settings)->own, in, out,
+                                 offered, error);
+  gst_scint_settings_free(schema, merged);
+  if (!planned)
     return NULL;
+  g_free(self->scan);
+  self->scan = g_strdup(scan);
   GST_OBJECT_LOCK(self);
   self->backend_name = owner.device.backend->name;
   GST_OBJECT_UNLOCK(self);

@@ -34,8 +34,9 @@ typedef struct {
   const char *const *outputs;
   int (*score_output)(const GstScintChoice *choice, const char *output);
 
-  bool resizes;        /* the plan sets the output's size */
-  const char *results; /* the kind that it may attach */
+  bool resizes;                /* the plan sets the output's size */
+  bool gives_scan, takes_scan; /* its geometry goes into its caps, or comes from them */
+  const char *results;         /* the kind that it may attach */
   bool draws; /* jobs get the frame's results, and as input the kept frame if there is one */
 
   /* Optional, and given the source pad: adds metas to an output frame; answers a query. */

@@ -30,6 +30,7 @@ typedef struct {
   GstScintWorker worker;
   GstCaps *kept; /* of the frames that it draws on, if those are not its input */
   bool retries;  /* the wanted settings, when this volume is over */
+  char *scan;    /* the geometry that the plan took from the caps */
   char *refusal; /* of the last negotiation, if it failed */
 } GstScintElement;
 

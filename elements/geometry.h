@@ -4,12 +4,21 @@
 #include "core/geometry.h"
 #include "elements/properties.h"
 
-#define GST_SCINT_GEOMETRY_PROPERTIES(Settings)                                                    \
+extern const GEnumValue gst_scint_frame_beams[];
+
+#define GST_SCINT_FRAME_GEOMETRY_PROPERTIES(Settings, usual_arc)                                   \
+  GST_SCINT_ENUM("beam", Settings, geometry.beam, "GstScintBeam", gst_scint_frame_beams,           \
+                 "The shape of the beam"),                                                         \
+      GST_SCINT_GEOMETRY_PROPERTIES(Settings, usual_arc),                                          \
+      GST_SCINT_DOUBLE("pixel-size", Settings, geometry.pixel_size, 1, 1e-9, 1e9,                  \
+                       "The side of a pixel")
+
+#define GST_SCINT_GEOMETRY_PROPERTIES(Settings, usual_arc)                                         \
   GST_SCINT_INT("views", Settings, geometry.views, 0, 0, SCINT_MAX_SIDE,                           \
                 "The number of views; 0 is one for each of angles, or else 180"),                  \
       GST_SCINT_DOUBLE("start-angle", Settings, geometry.start_angle, 0, -1e6, 1e6,                \
                        "The first view's angle, in degrees"),                                      \
-      GST_SCINT_DOUBLE("arc", Settings, geometry.arc, 180, -1e6, 1e6,                              \
+      GST_SCINT_DOUBLE("arc", Settings, geometry.arc, usual_arc, -1e6, 1e6,                        \
                        "The degrees that the views share evenly, the end left out"),               \
       GST_SCINT_STRING("angles", Settings, geometry.angles,                                        \
                        "Each view's angle in degrees; replaces start-angle and arc"),              \

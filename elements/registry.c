@@ -10,7 +10,8 @@ GST_DEBUG_CATEGORY(gst_scint_debug);
   X(dartsmooth)                                                                                    \
   X(extrema)                                                                                       \
   X(flatfield)                                                                                     \
-  X(geodesic) X(keep) X(morph) X(overlay) X(peaks) X(project) X(project3d) X(roi) X(threshold)
+  X(geodesic)                                                                                      \
+  X(keep) X(morph) X(overlay) X(peaks) X(project) X(project3d) X(reconstruct) X(roi) X(threshold)
 #define DECLARE(name) extern const GstScintElementInfo gst_scint_##name##_info;
 #define LIST(name) &gst_scint_##name##_info,
 

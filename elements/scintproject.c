@@ -7,9 +7,10 @@
 #include "elements/element.h"
 #include "elements/geometry.h"
 
-static const GEnumValue beams[] = {{SCINT_PARALLEL_BEAM, "Parallel rays", "parallel"},
-                                   {SCINT_DIVERGENT_BEAM, "From a point to a flat detector", "fan"},
-                                   {0}};
+const GEnumValue gst_scint_frame_beams[] = {
+    {SCINT_PARALLEL_BEAM, "Parallel rays", "parallel"},
+    {SCINT_DIVERGENT_BEAM, "From a point to a flat detector", "fan"},
+    {0}};
 
 static const GEnumValue methods[] = {
     {SCINT_BY_JOSEPH, "Along each ray, interpolating linearly", "joseph"},
@@ -18,11 +19,7 @@ static const GEnumValue methods[] = {
     {0}};
 
 static const GstScintProperty properties[] = {
-    GST_SCINT_ENUM("beam", ScintProjectSettings, geometry.beam, "GstScintBeam", beams,
-                   "The shape of the beam"),
-    GST_SCINT_GEOMETRY_PROPERTIES(ScintProjectSettings),
-    GST_SCINT_DOUBLE("pixel-size", ScintProjectSettings, geometry.pixel_size, 1, 1e-9, 1e9,
-                     "The side of a pixel"),
+    GST_SCINT_FRAME_GEOMETRY_PROPERTIES(ScintProjectSettings, 180),
     GST_SCINT_ENUM("method", ScintProjectSettings, method, "GstScintProjectMethod", methods,
                    "How the line integrals are found"),
     GST_SCINT_BOOLEAN("normalize", ScintProjectSettings, normalize,
@@ -41,4 +38,5 @@ const GstScintElementInfo gst_scint_project_info = {
     .inputs = gst_scint_usual_formats,
     .output_for = gst_scint_output_float,
     .resizes = true,
+    .gives_scan = true,
 };

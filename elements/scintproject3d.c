@@ -23,7 +23,7 @@ static const GstScintProperty properties[] = {
                   "The frames in a volume; it must be set"),
     GST_SCINT_ENUM("beam", ScintProject3dSettings, geometry.beam, "GstScintBeam3d", beams,
                    "The shape of the beam"),
-    GST_SCINT_GEOMETRY_PROPERTIES(ScintProject3dSettings),
+    GST_SCINT_GEOMETRY_PROPERTIES(ScintProject3dSettings, 180),
     GST_SCINT_INT("rows", ScintProject3dSettings, geometry.rows, 0, 0, SCINT_MAX_SIDE,
                   "The detector's height; 0 covers the whole volume"),
     GST_SCINT_DOUBLE("row-size", ScintProject3dSettings, geometry.row_size, 0, 0, 1e9,

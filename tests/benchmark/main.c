@@ -329,6 +329,14 @@ static void run_projection(void) {
   }
 }
 
+static void run_reconstruction(void) {
+  run((Case){"scintreconstruct arc=180", F32, 2048, 1800, .origin = FROM_DEVICE});
+  run((Case){"scintreconstruct arc=360 beam=fan source-distance=4096", F32, 2048, 1800,
+             .origin = FROM_DEVICE});
+  run((Case){"scintreconstruct arc=180 method=sirt iterations=10", F32, 1024, 1024,
+             .origin = FROM_DEVICE});
+}
+
 /* A turn of a cone that leans by 20 degrees. */
 static char *tilted_cone_file(int views) {
   g_autoptr(Grid) degrees = grid_new(views, 1);
@@ -338,11 +346,7 @@ static char *tilted_cone_file(int views) {
   const double c = cos(G_PI / 9), s = sin(G_PI / 9);
   for (double *v = vectors->values; v < vectors->values + grid_count(vectors); v += 3)
     memcpy(v + 1, (double[]){c * v[1] - s * v[2], s * v[1] + c * v[2]}, 2 * sizeof(double));
-  g_autofree char *text = list_of(vectors, 1);
-  char *path = NULL;
-  g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
-  g_file_set_contents(path, text, -1, NULL);
-  return path;
+  return vectors_file(vectors);
 }
 
 /* Times are for a whole volume: taking in its slices, and all its views. */
@@ -402,6 +406,7 @@ int main(int argc, char **argv) {
   run_inspection();
   run_projection();
   run_volumes();
+  run_reconstruction();
   run_conversion();
   return 0;
 }

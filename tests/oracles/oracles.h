@@ -66,3 +66,10 @@ Grid *oracle_peaks(const Grid *image, const PeaksCase *peaks);
 
 double oracle_sigma_level(const Grid *image, double sigma, bool is_integer);
 double oracle_otsu_level(const Grid *image, bool is_integer);
+
+/* For a frame's scan. Samples are weighed by the magnification to this power. */
+Grid *oracle_back_project(const Grid *sinogram, const ScanCase *scan, int width, int height,
+                          int power);
+
+/* With no window. */
+Grid *oracle_ramp_filter(const Grid *sinogram);

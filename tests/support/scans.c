@@ -1,7 +1,5 @@
 #include "tests/support/scans.h"
 
-#include <glib/gstdio.h>
-
 char *list_of(const Grid *numbers, double factor) {
   GString *text = g_string_new(NULL);
   for (size_t i = 0; i < grid_count(numbers); i++)
@@ -39,6 +37,14 @@ void jitter_vectors(GRand *rand, Grid *vectors, double reach) {
   }
 }
 
+char *vectors_file(const Grid *vectors) {
+  g_autofree char *text = list_of(vectors, 1);
+  char *path = NULL;
+  g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+  g_file_set_contents(path, text, -1, NULL);
+  return path;
+}
+
 void push_volume(Rig *rig, const Grid *volume, const SampleType *type, int slices) {
   const int height = volume->height / slices;
   rig_set_caps(rig, type->format, volume->width, height);
@@ -63,10 +69,8 @@ Grid *pull_views(Rig *rig, int views) {
 
 Grid *project_by_vectors(const Grid *object, const SampleType *type, const ScanCase *scan,
                          const char *settings) {
-  g_autofree char *path = NULL, *text = list_of(scan->vectors, 1);
+  g_autofree char *path = vectors_file(scan->vectors);
   const double *side = scan->voxel, *centre = scan->centre;
-  g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
-  fail_unless(g_file_set_contents(path, text, -1, NULL));
   g_autofree char *own =
       scan->slices
           ? g_strdup_printf("3d slices=%d rows=%d voxel-size=%.17g,%.17g,%.17g "

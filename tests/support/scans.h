@@ -1,6 +1,8 @@
 /* Scans for the projectors' tests. */
 #pragma once
 
+#include <glib/gstdio.h>
+
 #include "tests/oracles/oracles.h"
 #include "tests/support/rig.h"
 
@@ -15,6 +17,9 @@ Grid *circle_vectors(const Circle *circle, const Grid *degrees);
 
 /* Adds up to `reach` times its vector's length to every number. */
 void jitter_vectors(GRand *rand, Grid *vectors, double reach);
+
+/* The path of a new temporary file. */
+char *vectors_file(const Grid *vectors);
 
 /* Through the element that suits the scan, which is given as a file of vectors. */
 Grid *project_by_vectors(const Grid *object, const SampleType *type, const ScanCase *scan,

@@ -1,0 +1,77 @@
+#include "elements/scancaps.h"
+
+#include "elements/geometry.h"
+
+typedef struct {
+  ScintGeometrySettings geometry;
+} Scanner;
+
+static const GstScintProperty geometry[] = {GST_SCINT_FRAME_GEOMETRY_PROPERTIES(Scanner, 0), {0}};
+
+/* Gives the property's id, and whether it is at its default. */
+static guint get(GObjectClass *klass, const GstScintSchema *schema, const void *settings,
+                 const char *name, GValue *value, bool *is_default) {
+  GParamSpec *spec = g_object_class_find_property(klass, name);
+  guint id = 1;
+  while (!g_str_equal(g_array_index(schema->properties, GstScintProperty, id - 1).name, name))
+    id++;
+  gst_scint_settings_get(schema, settings, id, g_value_init(value, spec->value_type));
+  *is_default = G_VALUE_HOLDS_DOUBLE(value)
+                    ? g_value_get_double(value) == G_PARAM_SPEC_DOUBLE(spec)->default_value
+                    : g_param_value_defaults(spec, value);
+  return id;
+}
+
+void gst_scint_scan_to_caps(GObjectClass *klass, const GstScintSchema *schema, const void *settings,
+                            const GstCaps *in, GstCaps *out) {
+  g_autoptr(GstStructure) scan = gst_structure_new_empty("scan");
+  gst_structure_set_value(scan, "slice-width",
+                          gst_structure_get_value(gst_caps_get_structure(in, 0), "width"));
+  gst_structure_set_value(scan, "slice-height",
+                          gst_structure_get_value(gst_caps_get_structure(in, 0), "height"));
+  for (const GstScintProperty *property = geometry; property->name; property++) {
+    g_auto(GValue) value = G_VALUE_INIT;
+    bool is_default = false;
+    get(klass, schema, settings, property->name, &value, &is_default);
+    if (G_VALUE_HOLDS_ENUM(&value) && !is_default) /* Its type may be unknown where it is read. */
+      gst_structure_set(scan, property->name, G_TYPE_INT, g_value_get_enum(&value), NULL);
+    else if (!is_default || g_str_equal(property->name, "arc"))
+      gst_structure_set_value(scan, property->name, &value);
+  }
+  g_autofree char *text = gst_structure_to_string(scan);
+  gst_caps_set_simple(out, GST_SCINT_SCAN_FIELD, G_TYPE_STRING, text, NULL);
+}
+
+static bool is_default(GObjectClass *klass, const GstScintSchema *schema, const void *settings,
+                       const char *name) {
+  g_auto(GValue) value = G_VALUE_INIT;
+  bool at_default = false;
+  get(klass, schema, settings, name, &value, &at_default);
+  return at_default;
+}
+
+static void adopt(GObjectClass *klass, const GstScintSchema *schema, void *settings,
+                  const GstStructure *scan, const char *name) {
+  const GValue *given = gst_structure_get_value(scan, name);
+  g_auto(GValue) value = G_VALUE_INIT;
+  bool at_default = false;
+  const guint id = get(klass, schema, settings, name, &value, &at_default);
+  if (given && at_default && g_value_transform(given, &value))
+    gst_scint_settings_set(schema, settings, id, &value);
+}
+
+void gst_scint_scan_from_caps(GObjectClass *klass, const GstScintSchema *schema, void *settings,
+                              const GstCaps *in) {
+  const char *text = gst_structure_get_string(gst_caps_get_structure(in, 0), GST_SCINT_SCAN_FIELD);
+  g_autoptr(GstStructure) scan = text ? gst_structure_from_string(text, NULL) : NULL;
+  if (!scan)
+    return;
+  if (!is_default(klass, schema, settings, "arc") ||
+      !is_default(klass, schema, settings, "angles") ||
+      !is_default(klass, schema, settings, "angles-location"))
+    gst_structure_remove_fields(scan, "angles", "angles-location", NULL);
+  adopt(klass, schema, settings, scan, "slice-width");
+  adopt(klass, schema, settings, scan, "slice-height");
+  for (const GstScintProperty *property = geometry; property->name; property++)
+    adopt(klass, schema, settings, scan, property->name);
+}
