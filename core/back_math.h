@@ -1,11 +1,9 @@
-/* Point maths of reconstruction. Back projection is pixel-driven, with linear interpolation, so it
- * is close to the projector's transpose but not equal to it. */
+/* Point maths of back projection. It is pixel-driven, with linear interpolation, which is close to
+ * the projector's transpose but smoother. A parallel beam can have the transpose instead. */
 #pragma once
 
 #include "core/crossing.h"
 #include "core/image.h"
-
-#define SCINT_MAX_LEVELS 16
 
 /* Segments run from bin -2 to one past the last, so that the first and the last are 0. */
 #define SCINT_SEGMENT_MARGIN SCINT_CROSSING_MARGIN
@@ -14,35 +12,43 @@ typedef struct {
   float value, slope; /* at a bin, and on to the next */
 } __attribute__((aligned(8))) ScintSegment;
 
-/* A pixel, counted from the slice's middle, lands on bin (bin . p) / (depth . p), where p is (x, y,
- * 1). */
+/* A pixel, counted from its plane's middle, lands on bin (bin . p) / (depth . p), where p is (x, y,
+ * 1), and likewise on a row. */
 typedef struct {
   float bin[3], gain;
-  float depth[3], unused;
+  float depth[3], row[3];
 } __attribute__((aligned(16))) ScintBackView;
 
+/* The first three are the power of the magnification that weighs a sample. */
 typedef enum {
-  SCINT_WEIGH_RAYS,    /* to = from * second, if there is one, and 0 past from's width */
-  SCINT_FILTER_RAYS,   /* to *= second's one row */
-  SCINT_LAY_ONES,      /* these three fill `segments` */
-  SCINT_LAY_RAYS,      /* from */
-  SCINT_LAY_RESIDUALS, /* (from - second) over the lengths of the rays, which third has times 255 */
-  SCINT_SEGMENT_PIXELS, /* to = the level nearest from */
-  SCINT_FREE_PIXELS,    /* the mask in second gains some at random; the rest of `to` become from */
-  SCINT_FREE_ALL,       /* the mask in second is set, and `to` is cleared */
-} ScintStepKind;
+  SCINT_BACK_PARALLEL,
+  SCINT_BACK_FAN,
+  SCINT_BACK_FILTERED_FAN,
+  SCINT_BACK_TRANSPOSED
+} ScintBackKind;
 
-/* One pass over a sinogram or a slice. Its images are floats, but for a mask and WEIGH_RAYS' input.
- */
-typedef struct ScintStep {
-  ScintStepKind kind;
-  int width, height;
-  ScintImage from, second, third, to;
+/* As SCINT_WITH_SAMPLE. */
+#define SCINT_WITH_BACK_KIND(kind, name, ...)                                                      \
+  do {                                                                                             \
+    switch (kind) {                                                                                \
+      SCINT_CONSTANT_CASE(ScintBackKind, SCINT_BACK_PARALLEL, name, __VA_ARGS__)                   \
+      SCINT_CONSTANT_CASE(ScintBackKind, SCINT_BACK_FAN, name, __VA_ARGS__)                        \
+      SCINT_CONSTANT_CASE(ScintBackKind, SCINT_BACK_FILTERED_FAN, name, __VA_ARGS__)               \
+      SCINT_CONSTANT_CASE(ScintBackKind, SCINT_BACK_TRANSPOSED, name, __VA_ARGS__)                 \
+    }                                                                                              \
+  } while (0)
+
+typedef struct ScintBackProjection {
+  ScintBackKind kind;
+  const ScintBackView *views;
   ScintSegment *segments;
-  int n_levels;
-  float levels[SCINT_MAX_LEVELS]; /* ascending */
-  uint32_t seed;
-} ScintStep;
+  int n_views, bins;
+  float bins_per_pixel; /* the most, in a parallel beam */
+  ScintImage to;
+  /* With `totals`, the sum is a step for the free pixels of `to`. */
+  ScintImage totals, mask;
+  float relaxation, min, max;
+} ScintBackProjection;
 
 SCINT_INLINE float *scint_float_at(const ScintImage *image, int x, int y) {
   return (float *)scint_image_row(image, y) + x;
@@ -56,75 +62,38 @@ SCINT_INLINE int scint_segments_in_row(int bins) {
   return bins + SCINT_SEGMENT_MARGIN + 1;
 }
 
-SCINT_INLINE float scint_laid_ray(const ScintStep *step, int bin, int view) {
-  if ((unsigned)bin >= (unsigned)(step->width - SCINT_SEGMENT_MARGIN - 1))
-    return 0;
-  if (step->kind != SCINT_LAY_RESIDUALS)
-    return step->kind == SCINT_LAY_ONES ? 1 : *scint_float_at(&step->from, bin, view);
-  return (*scint_float_at(&step->from, bin, view) - *scint_float_at(&step->second, bin, view)) *
-         scint_inverse_or_0(*scint_float_at(&step->third, bin, view) / 255);
+SCINT_INLINE float scint_form_at(const float form[3], float x, float y) {
+  return fmaf(form[1], y, fmaf(form[0], x, form[2]));
 }
 
-SCINT_INLINE uint32_t scint_scramble(uint32_t bits) {
-  for (int round = 0; round < 3; round++)
-    bits = (bits ^ bits >> 15) * 0x9e3779b1u + 0x7f4a7c15u;
-  return bits ^ bits >> 16;
+/* 0 behind the source. */
+SCINT_INLINE float scint_magnification(const ScintBackView *view, float x, float y) {
+  const float depth = scint_form_at(view->depth, x, y);
+  return depth > 1e-6f ? SCINT_BY_PROCESSOR(__fdividef(1, depth), 1 / depth) : 0;
 }
 
-SCINT_INLINE void scint_step_point(const ScintStep *step, int x, int y) {
-  if (step->kind == SCINT_WEIGH_RAYS) {
-    /* One ray that is no measurement would spoil the whole slice. */
-    const float value = x < step->from.width ? scint_image_at(&step->from, x, y) : 0;
-    *scint_float_at(&step->to, x, y) =
-        fabsf(value) < INFINITY && value != 0
-            ? value * (step->second.data ? *scint_float_at(&step->second, x, y) : 1)
-            : 0;
-  } else if (step->kind == SCINT_FILTER_RAYS) {
-    *scint_float_at(&step->to, x, y) *= *scint_float_at(&step->second, x / 2, 0);
-  } else if (step->kind <= SCINT_LAY_RESIDUALS) {
-    const float value = scint_laid_ray(step, x - SCINT_SEGMENT_MARGIN, y);
-    const ScintSegment segment = {value,
-                                  scint_laid_ray(step, x - SCINT_SEGMENT_MARGIN + 1, y) - value};
-    step->segments[(size_t)y * step->width + x] = segment;
-  } else if (step->kind == SCINT_SEGMENT_PIXELS) {
-    float level = step->levels[0];
-    for (int i = 1; i < step->n_levels; i++)
-      level = *scint_float_at(&step->from, x, y) > (step->levels[i - 1] + step->levels[i]) / 2
-                  ? step->levels[i]
-                  : level;
-    *scint_float_at(&step->to, x, y) = level;
-  } else {
-    uint8_t *is_free = scint_image_row(&step->second, y) + x;
-    if (step->kind == SCINT_FREE_ALL ||
-        scint_scramble(step->seed + (uint32_t)(y * step->width + x)) < UINT32_MAX / 10)
-      *is_free = 255;
-    if (step->kind == SCINT_FREE_ALL || !*is_free)
-      *scint_float_at(&step->to, x, y) =
-          step->kind == SCINT_FREE_ALL ? 0 : *scint_float_at(&step->from, x, y);
-  }
+/* Joseph's weights are a tent that spans two pixels of a line. */
+SCINT_INLINE float scint_transposed_sample(const ScintBackView *view, const ScintSegment *row,
+                                           float bins, float bin) {
+  const float reach = fmaxf(fabsf(view->bin[0]), fabsf(view->bin[1]));
+  const int first = (int)fminf(fmaxf(ceilf(bin - reach), 0), bins),
+            last = (int)fmaxf(fminf(floorf(bin + reach), bins - 1), -1);
+  float sum = 0;
+  for (int b = first; b <= last; b++)
+    sum = fmaf(row[b].value, 1 - fabsf((float)b - bin) / reach, sum);
+  return sum / reach;
 }
-
-typedef struct ScintBackProjection {
-  const ScintBackView *views;
-  const ScintSegment *segments;
-  int n_views, bins;
-  int power; /* of the magnification that weighs a sample; 0 for a parallel beam */
-  ScintImage to;
-  /* With `totals`, the sum is a step for the free pixels of `to`. */
-  ScintImage totals, mask;
-  float relaxation, min, max;
-} ScintBackProjection;
 
 /* `row` is the view's segment of bin 0. */
 SCINT_INLINE float scint_back_sample(const ScintBackView *view, const ScintSegment *row, float bins,
-                                     int power, float x, float y, float sum) {
-  float bin = fmaf(view->bin[1], y, fmaf(view->bin[0], x, view->bin[2])), weight = view->gain;
-  if (power) {
-    const float depth = fmaf(view->depth[1], y, fmaf(view->depth[0], x, view->depth[2]));
-    const float magnification =
-        depth > 1e-6f ? SCINT_BY_PROCESSOR(__fdividef(1, depth), 1 / depth) : 0;
+                                     ScintBackKind kind, float x, float y, float sum) {
+  float bin = scint_form_at(view->bin, x, y), weight = view->gain;
+  if (kind == SCINT_BACK_TRANSPOSED)
+    return fmaf(weight, scint_transposed_sample(view, row, bins, bin), sum);
+  if (kind != SCINT_BACK_PARALLEL) {
+    const float magnification = scint_magnification(view, x, y);
     bin *= magnification;
-    weight *= power == 2 ? magnification * magnification : magnification;
+    weight *= kind == SCINT_BACK_FILTERED_FAN ? magnification * magnification : magnification;
   }
   const ScintCrossing at = scint_crossing_at(bin, bins);
   const ScintSegment segment = row[at.index];
@@ -147,4 +116,42 @@ SCINT_INLINE void scint_back_finish(const ScintBackProjection *back, int x, int 
                ? back->relaxation * scint_inverse_or_0(*scint_float_at(&back->totals, x, y)) * sum
                : 0);
   *pixel = sum < back->min ? back->min : sum > back->max ? back->max : sum;
+}
+
+/* Filtered projections, or some rows of them, to be added to one plane of a volume. */
+typedef struct ScintDeposit {
+  int count;
+  ScintBackView views[2];
+  ScintImage from[2];
+  ScintImage to;
+} ScintDeposit;
+
+SCINT_INLINE float scint_sample_or_0(const ScintImage *image, int x, int y) {
+  return (unsigned)x < (unsigned)image->width && (unsigned)y < (unsigned)image->height
+             ? *scint_float_at(image, x, y)
+             : 0;
+}
+
+SCINT_INLINE float scint_row_sample(const ScintImage *image, ScintCrossing bin, int row) {
+  return scint_between(scint_sample_or_0(image, bin.index, row),
+                       scint_sample_or_0(image, bin.index + 1, row), bin.fraction);
+}
+
+SCINT_INLINE float scint_deposit_at(const ScintDeposit *deposit, int column, int line) {
+  const float x = scint_from_middle(column, deposit->to.width),
+              y = scint_from_middle(line, deposit->to.height);
+  float sum = 0;
+  for (int i = 0; i < deposit->count; i++) {
+    const ScintBackView *view = &deposit->views[i];
+    const ScintImage *from = &deposit->from[i];
+    const float scale = scint_magnification(view, x, y);
+    const ScintCrossing bin = scint_crossing_at(scint_form_at(view->bin, x, y) * scale,
+                                                (float)from->width),
+                        row = scint_crossing_at(scint_form_at(view->row, x, y) * scale,
+                                                (float)from->height);
+    sum += view->gain * scale * scale *
+           scint_between(scint_row_sample(from, bin, row.index),
+                         scint_row_sample(from, bin, row.index + 1), row.fraction);
+  }
+  return sum;
 }

@@ -31,6 +31,7 @@ typedef struct ScintVolume ScintVolume;
 typedef struct ScintBatch ScintBatch;
 typedef struct ScintStep ScintStep;
 typedef struct ScintBackProjection ScintBackProjection;
+typedef struct ScintDeposit ScintDeposit;
 
 typedef struct {
   const ScintBackend *backend;
@@ -118,6 +119,7 @@ struct ScintBackend {
 
   void (*take_step)(ScintQueue *queue, const ScintStep *step);
   void (*back_project)(ScintQueue *queue, const ScintBackProjection *back);
+  void (*deposit)(ScintQueue *queue, const ScintDeposit *deposit);
 };
 
 /* These two are exported for the tests of operators that have no element of their own. */

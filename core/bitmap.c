@@ -42,3 +42,16 @@ bool scint_bitmap_check_size(int width, int height, int limit, GError **error) {
          SCINT_FAIL(error, SETTINGS, "The mask is %d x %d. Use one of at most %d x %d.", width,
                     height, limit, limit);
 }
+
+const ScintBitmap *scint_bitmap_of_size(ScintFile *file, int width, int height, GError **error) {
+  GBytes *contents = scint_file_contents(file, error);
+  const ScintBitmap *bitmap = contents ? g_bytes_get_data(contents, NULL) : NULL;
+  if (bitmap &&
+      ((bitmap->width == width && bitmap->height == height) ||
+       SCINT_FAIL(error, SETTINGS,
+                  "The mask is %d x %d, but the frames are %d x %d. Make them the same size.",
+                  bitmap->width, bitmap->height, width, height)))
+    return bitmap;
+  scint_file_blame(file, "mask-location", error);
+  return NULL;
+}

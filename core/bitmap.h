@@ -18,3 +18,6 @@ GBytes *scint_bitmap_bytes(ScintBitmap *bitmap);
 ScintBitmap *scint_bitmap_from_text(GBytes *text, GError **error);
 
 bool scint_bitmap_check_size(int width, int height, int limit, GError **error);
+
+/* The contents of the file that mask-location names, which owns them. */
+const ScintBitmap *scint_bitmap_of_size(ScintFile *file, int width, int height, GError **error);

@@ -47,6 +47,11 @@ typedef enum {
 #define SCINT_FAIL(error, code, ...)                                                               \
   (g_set_error(error, SCINT_ERROR, SCINT_ERROR_##code, __VA_ARGS__), false)
 
+#define SCINT_WARN(warning, ...) ((void)(*(warning) || SCINT_FAIL(warning, FORMAT, __VA_ARGS__)))
+
+#define SCINT_NO_MEMORY(error)                                                                     \
+  SCINT_FAIL(error, MEMORY, "There is no memory for a frame. Free some.")
+
 /* Holds a GMutex until the end of the scope. */
 #define SCINT_HOLD(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
 

@@ -10,15 +10,26 @@ typedef struct {
   float fraction;
 } ScintCrossing;
 
-/* Positions further out are clamped to the zeros. On a GPU, adding 1.5 * 2^23 leaves the floor in
- * the mantissa, at four times a conversion's rate. */
-SCINT_INLINE ScintCrossing scint_crossing_at(float exact, float size) {
-  const float position = SCINT_BY_PROCESSOR(
-      fminf(fmaxf(exact, -SCINT_CROSSING_MARGIN), size),
-      exact > -SCINT_CROSSING_MARGIN ? MIN(exact, size) : -SCINT_CROSSING_MARGIN);
-  const float shifted =
-      SCINT_BY_PROCESSOR(__fadd_rd(position, 0x1.8p23f), floorf(position) + 0x1.8p23f);
-  const ScintCrossing crossing = {(int)(scint_float_bits(shifted) - 0x4b400000),
-                                  position - (shifted - 0x1.8p23f)};
+/* Adding this leaves a number's floor in the mantissa, which on a GPU has four times a conversion's
+ * rate. */
+#define SCINT_FLOOR_SHIFT 0x1.8p23f
+
+SCINT_INLINE ScintCrossing scint_unclamped_crossing(float position) {
+  const float shifted = SCINT_BY_PROCESSOR(__fadd_rd(position, SCINT_FLOOR_SHIFT),
+                                           floorf(position) + SCINT_FLOOR_SHIFT);
+  const ScintCrossing crossing = {
+      (int)(scint_float_bits(shifted) - scint_float_bits(SCINT_FLOOR_SHIFT)),
+      position - (shifted - SCINT_FLOOR_SHIFT)};
   return crossing;
+}
+
+/* Positions further out are clamped to the zeros. */
+SCINT_INLINE ScintCrossing scint_crossing_at(float exact, float size) {
+  return scint_unclamped_crossing(SCINT_BY_PROCESSOR(
+      fminf(fmaxf(exact, -SCINT_CROSSING_MARGIN), size),
+      exact > -SCINT_CROSSING_MARGIN ? MIN(exact, size) : -SCINT_CROSSING_MARGIN));
+}
+
+SCINT_INLINE float scint_between(float a, float b, float fraction) {
+  return fmaf(fraction, b - a, a);
 }

@@ -1,69 +1,78 @@
 #include "core/fbp.h"
 
-/* A gap of more than so many mean steps is a part of the turn that was not scanned. */
-#define WIDEST_GAP 5
-
-int scint_filter_length(int bins) {
-  return 1 << g_bit_storage(2 * bins - 1);
+static ScintVector in_world(const ScintScan *scan, ScintVector vector) {
+  for (int i = 0; i < 3; i++)
+    vector.at[i] *= scint_scan_step(scan, i);
+  return vector;
 }
 
-static double window(ScintFilter filter, double z) {
-  const double values[] = {1, z > 0 ? sin(G_PI_2 * z) / (G_PI_2 * z) : 1, cos(G_PI_2 * z),
-                           0.54 + 0.46 * cos(G_PI * z), 0.5 + 0.5 * cos(G_PI * z)};
-  return z > 1 ? 0 : values[filter];
+ScintCut scint_middle_cut(const ScintScan *scan, int column_axis, int line_axis) {
+  return (ScintCut){
+      {{(scan->size[0] - 1) / 2.0, (scan->size[1] - 1) / 2.0, (scan->size[2] - 1) / 2.0}},
+      {column_axis, line_axis}};
 }
 
-/* The transform of the ramp's kernel. Sampling the ramp itself would shift the greys. */
-float *scint_filter_response(int length, ScintFilter filter, double cutoff) {
-  float *response = g_new(float, length / 2 + 1);
-  g_autofree double *cosines = g_new(double, length);
-  for (int i = 0; i < length; i++)
-    cosines[i] = cos(2 * G_PI * i / length);
-#pragma omp parallel for
-  for (unsigned f = 0; f <= (unsigned)length / 2; f++) {
-    double sum = 0;
-    for (unsigned k = 1; k <= (unsigned)length / 2; k += 2)
-      sum += (2 * k == (unsigned)length ? 1 : 2) * cosines[f * k & (length - 1)] / ((double)k * k);
-    response[f] =
-        (float)((0.25 - sum / (G_PI * G_PI)) * window(filter, 2 * f / (length * cutoff)) / length);
-  }
-  return response;
+/* The triple product of (point - origin), a and b, over `scale`. */
+static void set_form(float form[3], const ScintCut *cut, ScintVector origin, ScintVector a,
+                     ScintVector b, double scale) {
+  ScintVector terms[3] = {[2] = scint_plus(cut->middle, -1, origin)};
+  terms[0].at[cut->axes[0]] = terms[1].at[cut->axes[1]] = 1;
+  for (int i = 0; i < 3; i++)
+    form[i] = (float)(scint_triple_product(terms[i], a, b) / scale);
 }
 
-static double cross(ScintVector a, ScintVector b) {
-  return a.at[0] * b.at[1] - a.at[1] * b.at[0];
-}
-
-static double dot(ScintVector a, ScintVector b) {
-  return a.at[0] * b.at[0] + a.at[1] * b.at[1];
-}
-
-/* cross(pixel - origin, vector) / scale */
-static void set_form(float form[3], const ScintScan *scan, ScintVector origin, ScintVector vector,
-                     double scale) {
-  const ScintVector middle = {{(scan->size[0] - 1) / 2.0, (scan->size[1] - 1) / 2.0}};
-  form[0] = (float)(vector.at[1] / scale);
-  form[1] = (float)(-vector.at[0] / scale);
-  form[2] = (float)(cross(scint_plus(middle, -1, origin), vector) / scale);
-}
-
-/* The width of a bin as its rays see it; for a fan, on the detector. */
+/* As its rays see it; for a divergent beam, on the detector. */
 static double bin_width(const ScintScan *scan, const ScintView *view) {
-  return scan->divergent
-             ? sqrt(dot(view->across, view->across))
-             : fabs(cross(view->across, view->source)) / sqrt(dot(view->source, view->source));
+  const ScintVector across = in_world(scan, view->across), ray = in_world(scan, view->source);
+  return scan->divergent ? scint_length(across)
+                         : fabs(scint_triple_product(across, ray, (ScintVector){{0, 0, 1}})) /
+                               hypot(ray.at[0], ray.at[1]);
 }
 
-ScintBackView *scint_back_views(const ScintScan *scan) {
-  ScintBackView *views = g_new0(ScintBackView, scan->n_views);
-  for (int v = 0; v < scan->n_views; v++) {
-    const ScintView *view = &scan->views[v];
-    const ScintVector ray = scint_ray_direction(view, scan->divergent, view->corner);
-    set_form(views[v].bin, scan, view->corner, ray, cross(view->across, ray));
-    set_form(views[v].depth, scan, view->source, view->across, cross(ray, view->across));
-    views[v].gain = (float)(scan->spacing[0] / bin_width(scan, view));
+ScintBackView scint_back_view(const ScintScan *scan, const ScintView *view, const ScintCut *cut) {
+  const ScintVector ray = scint_ray_direction(view, scan->divergent, view->corner);
+  const double facing = scint_triple_product(ray, view->across, view->down);
+  ScintBackView back = {.gain = (float)(1 / bin_width(scan, view)), .depth = {0, 0, 1}};
+  set_form(back.bin, cut, view->corner, view->down, ray, facing);
+  set_form(back.row, cut, view->corner, ray, view->across, facing);
+  if (scan->divergent)
+    set_form(back.depth, cut, view->source, view->across, view->down, facing);
+  return back;
+}
+
+ScintFan scint_fan_of(const ScintScan *scan, const ScintView *view) {
+  const ScintVector ray = in_world(scan, scint_ray_direction(view, true, view->corner)),
+                    across = in_world(scan, view->across), down = in_world(scan, view->down),
+                    central = in_world(scan, scint_plus(scan->axis, -1, view->source));
+  ScintVector normal;
+  for (int i = 0; i < 3; i++)
+    normal.at[i] = scint_triple_product((ScintVector){{i == 0, i == 1, i == 2}}, across, down);
+  const double distance = fabs(scint_triple_product(ray, across, down)) / scint_length(normal);
+  ScintFan fan = {
+      .central = {(float)(central.at[0] / distance), (float)(central.at[1] / distance)}};
+  for (int i = 0; i < 3; i++) {
+    fan.ray[i] = (float)(ray.at[i] / distance);
+    fan.across[i] = (float)(across.at[i] / distance);
+    fan.down[i] = (float)(down.at[i] / distance);
   }
-  return views;
+  return fan;
+}
+
+bool scint_check_short_scan(const ScintScan *scan, double degrees, float *half_fan,
+                            GError **error) {
+  *half_fan = 0;
+  for (int v = 0; v < scan->n_views; v++) {
+    const ScintFan fan = scint_fan_of(scan, &scan->views[v]);
+    for (int end = 0; end < 2; end++)
+      *half_fan = fmaxf(*half_fan, fabsf(scint_fan_angle(&fan, (float)(end * scan->bins) - 0.5f,
+                                                         (float)(scan->rows - 1) / 2)));
+  }
+  const double needed = 180 + 2 * *half_fan * 180 / G_PI;
+  return degrees > needed - 1e-4 ||
+         SCINT_FAIL(error, SETTINGS,
+                    "The views cover %.1f degrees, but this fan needs %.1f for FBP. Scan a longer "
+                    "arc, or use scintreconstruct method=sirt.",
+                    degrees, needed);
 }
 
 typedef struct {
@@ -100,7 +109,7 @@ static Coverage coverage_of(const ScintScan *scan, double period) {
   }
   const double step = distinct > 1 ? (period - gaps[widest]) / (distinct - 1) : period;
   for (int i = 0; i < count; i++)
-    gaps[i] = gaps[i] > WIDEST_GAP * step ? step : gaps[i];
+    gaps[i] = gaps[i] > SCINT_WIDEST_GAP * step ? step : gaps[i];
 
   Coverage coverage = {g_new0(double, count), 0, places[(widest + 1) % count].angle};
   for (int first = 0, last = 0; first < count; first = ++last) {
@@ -114,62 +123,25 @@ static Coverage coverage_of(const ScintScan *scan, double period) {
   return coverage;
 }
 
-/* From the ray through the axis, towards higher bins of a circular scan. */
-static double fan_angle(const ScintScan *scan, const ScintView *view, double bin) {
-  const ScintVector ray = scint_ray_direction(view, true, scint_detector_point(view, bin, 0)),
-                    central = scint_plus(scan->axis, -1, view->source);
-  return atan2(cross(central, ray), dot(central, ray));
-}
-
-/* Parker's, so that a line that a short scan meets twice counts once. */
-static double short_scan_weight(double turned, double angle, double half_fan) {
-  if (turned <= 2 * (half_fan + angle))
-    return pow(sin(G_PI_4 * turned / (half_fan + angle)), 2);
-  if (turned <= G_PI + 2 * angle)
-    return 1;
-  return turned <= G_PI + 2 * half_fan
-             ? pow(sin(G_PI_4 * (G_PI + 2 * half_fan - turned) / (half_fan - angle)), 2)
-             : 0;
-}
-
-static bool weigh_fan(const ScintScan *scan, const Coverage *coverage, float *weights,
-                      GError **error) {
-  const bool is_short = coverage->covered < 2 * G_PI - 1e-3;
-  double half_fan = 0;
-  for (int i = 0; i < 2 * scan->n_views; i++)
-    half_fan = fmax(half_fan, fabs(fan_angle(scan, &scan->views[i / 2], i % 2 * scan->bins - 0.5)));
-  if (is_short && coverage->covered < G_PI + 2 * half_fan - 1e-6)
-    return SCINT_FAIL(error, SETTINGS,
-                      "The views cover %.1f degrees, but this fan needs %.1f for FBP. Scan a "
-                      "longer arc, or use method=sirt.",
-                      coverage->covered * 180 / G_PI, 180 + 2 * half_fan * 180 / G_PI);
-  for (int v = 0; v < scan->n_views; v++) {
-    const ScintView *view = &scan->views[v];
-    const ScintVector central = scint_plus(scan->axis, -1, view->source);
-    const double distance =
-        fabs(cross(scint_ray_direction(view, true, view->corner), view->across)) /
-        bin_width(scan, view);
-    const double turns = (view->degrees * G_PI / 180 - coverage->start) / (2 * G_PI) + 2e-9,
-                 turned = (turns - floor(turns)) * 2 * G_PI;
-    for (int bin = 0; bin < scan->bins; bin++) {
-      const double angle = fan_angle(scan, view, bin);
-      weights[(size_t)v * scan->bins + bin] =
-          (float)(sqrt(dot(central, central)) * cos(angle) / distance *
-                  (is_short ? short_scan_weight(turned, angle, half_fan) : 0.5));
-    }
-  }
-  return true;
-}
-
-bool scint_fbp_weigh(const ScintScan *scan, ScintBackView *views, float **ray_weights,
-                     GError **error) {
+bool scint_fbp_weigh(const ScintScan *scan, ScintBackView *views, ScintFan **fans, GError **error) {
   const Coverage coverage = coverage_of(scan, scan->divergent ? 2 * G_PI : G_PI);
   g_autofree double *shares = coverage.shares;
   for (int v = 0; v < scan->n_views; v++)
-    views[v].gain *= (float)(shares[v] / (scan->spacing[0] * scan->spacing[0]));
+    views[v].gain *= (float)shares[v];
   if (!scan->divergent)
     return true;
-  *ray_weights = g_try_new(float, (size_t)scan->n_views * scan->bins);
-  return *ray_weights ? weigh_fan(scan, &coverage, *ray_weights, error)
-                      : SCINT_FAIL(error, MEMORY, "There is no memory for a sinogram. Free some.");
+  const bool is_short = coverage.covered < 2 * G_PI - 1e-3;
+  float half_fan = 0;
+  if (is_short && !scint_check_short_scan(scan, coverage.covered * 180 / G_PI, &half_fan, error))
+    return false;
+  *fans = g_new(ScintFan, scan->n_views);
+  for (int v = 0; v < scan->n_views; v++) {
+    const double turns = (scan->views[v].degrees * G_PI / 180 - coverage.start) / (2 * G_PI) + 2e-9;
+    ScintFan *fan = &(*fans)[v];
+    *fan = scint_fan_of(scan, &scan->views[v]);
+    fan->turned = (float)((turns - floor(turns)) * 2 * G_PI);
+    fan->half_fan = half_fan;
+    fan->sense = is_short;
+  }
+  return true;
 }

@@ -1,26 +1,29 @@
-/* The weights of filtered back projection: of frequencies, of views and of rays. */
+/* The geometry of back projection, and FBP's weights of views and of rays. */
 #pragma once
 
-#include "core/back_math.h"
 #include "core/geometry.h"
+#include "core/step_math.h"
 
-typedef enum {
-  SCINT_RAM_LAK,
-  SCINT_SHEPP_LOGAN,
-  SCINT_COSINE,
-  SCINT_HAMMING,
-  SCINT_HANN
-} ScintFilter;
+/* A gap of more than so many mean steps is a part of the turn that was not scanned. */
+#define SCINT_WIDEST_GAP 5
 
-/* The length to which rows are padded. */
-int scint_filter_length(int bins);
+/* A plane of the object, in its indices. Its columns and lines follow two of the axes. */
+typedef struct {
+  ScintVector middle;
+  int axes[2];
+} ScintCut;
 
-/* length / 2 + 1 factors, which also undo the gain of the two transforms. */
-float *scint_filter_response(int length, ScintFilter filter, double cutoff);
+ScintCut scint_middle_cut(const ScintScan *scan, int column_axis, int line_axis);
 
-/* With the gains of the plain back projector. */
-ScintBackView *scint_back_views(const ScintScan *scan);
+/* The gain is that of FBP, for a view that stands for one radian. */
+ScintBackView scint_back_view(const ScintScan *scan, const ScintView *view, const ScintCut *cut);
 
-/* Turns those gains into FBP's. A fan also gets a weight for each ray, in unpadded rows. */
-bool scint_fbp_weigh(const ScintScan *scan, ScintBackView *views, float **ray_weights,
-                     GError **error);
+/* For a whole turn. */
+ScintFan scint_fan_of(const ScintScan *scan, const ScintView *view);
+
+/* Gives half the angle of the widest fan, in radians; fails if the arc is too short for it. */
+bool scint_check_short_scan(const ScintScan *scan, double degrees, float *half_fan, GError **error);
+
+/* Multiplies each view's gain by its share of the turn. A divergent beam also gets a fan for each.
+ */
+bool scint_fbp_weigh(const ScintScan *scan, ScintBackView *views, ScintFan **fans, GError **error);

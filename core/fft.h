@@ -1,4 +1,4 @@
-/* Real Fourier transforms of unpadded rows. Each row has width / 2 + 1 frequencies. Neither kind
+/* Real Fourier transforms of unpadded rows. Each row has width / 2 + 1 frequencies. No kind
  * scales. */
 #pragma once
 

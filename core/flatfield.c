@@ -2,7 +2,7 @@
 
 #include "core/flat_math.h"
 #include "core/luma.h"
-#include "core/stacks/stack.h"
+#include "core/stacks/mean.h"
 
 #define ROLES 3
 
@@ -20,69 +20,20 @@ typedef struct {
   ScintRole arriving;
 } Corrector;
 
-static ScintImage host_image(ScintSample sample, int width, int height) {
-  const size_t pitch = (size_t)width * scint_sample_size(sample);
-  return (ScintImage){g_try_malloc(pitch * height), (ptrdiff_t)pitch, width, height, sample};
-}
-
-/* Of a scan's frames in this role, or of all frames if none has it. */
-static bool average(Plan *plan, ScintStack *stack, ScintRole role, GError **error) {
-  const ScintFormat *in = &plan->base.in;
-  if (stack->width != in->width || stack->height != in->height)
-    return SCINT_FAIL(error, SETTINGS,
-                      "%s is %d x %d, but the frames are %d x %d. Record it at their size.",
-                      stack->location, stack->width, stack->height, in->width, in->height);
-  if (stack->damage) {
-    g_propagate_error(error, g_steal_pointer(&stack->damage));
-    return false;
-  }
-  bool has_role = false;
-  for (guint i = 0; i < stack->pages->len; i++)
-    has_role |= scint_stack_page(stack, i)->role == role;
-  ScintFlatField op = {SCINT_FLAT_AVERAGE,
-                       host_image(scint_sample_is_float(stack->sample) ? SCINT_F64 : stack->sample,
-                                  in->width, in->height),
-                       host_image(SCINT_F32, in->width, in->height), .invalid = plan->op.invalid};
-  g_autofree void *frame = op.from.data;
-  plan->from_file[role] = op.to;
-  if (!frame || !op.to.data)
-    return SCINT_FAIL(error, MEMORY, "There is no memory for a frame. Free some.");
-  for (guint i = 0; i < stack->pages->len; i++) {
-    if (has_role && scint_stack_page(stack, i)->role != role)
-      continue;
-    if (!scint_stack_read(stack, i, &op.from, error))
-      return false;
-    op.count++;
-    scint_cpu_backend.flat_field(NULL, &op);
-  }
-  return true;
-}
-
-static bool load(Plan *plan, ScintRole role, const char *location, GError **error) {
-  g_autoptr(ScintStack) stack = location ? scint_stack_open(location, NULL, error) : NULL;
-  if (!location || (stack && average(plan, stack, role, error)))
-    return true;
-  g_prefix_error(error, "%s-location ", role == SCINT_FLAT ? "flat" : "dark");
-  return false;
-}
-
 static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   Plan *plan = (Plan *)base;
   const ScintFlatFieldSettings *settings = data;
   plan->op = (ScintFlatField){.invalid = (float)settings->invalid, .log = settings->log};
   base->sequential = true;
-  return load(plan, SCINT_FLAT, settings->flat_location, error) &&
-         load(plan, SCINT_DARK, settings->dark_location, error);
+  return scint_stack_mean("flat-location", settings->flat_location, SCINT_FLAT, settings->invalid,
+                          &base->in, &plan->from_file[SCINT_FLAT], error) &&
+         scint_stack_mean("dark-location", settings->dark_location, SCINT_DARK, settings->invalid,
+                          &base->in, &plan->from_file[SCINT_DARK], error);
 }
 
 static void clear_plan(ScintPlan *base) {
   for (int role = 0; role < ROLES; role++)
     g_free(((Plan *)base)->from_file[role].data);
-}
-
-static void copy_image(ScintQueue *queue, const ScintImage *to, const ScintImage *from) {
-  queue->device.backend->copy(queue, to->data, to->pitch, from->data, from->pitch,
-                              sizeof(float) * to->width, to->height);
 }
 
 static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
@@ -94,7 +45,8 @@ static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
         scint_workspace_image(workspace, SCINT_F32, base->in.width, base->in.height);
     corrector->counts[role] = corrector->means[role].data && corrector->plan->from_file[role].data;
     if (corrector->counts[role])
-      copy_image(workspace->queue, &corrector->means[role], &corrector->plan->from_file[role]);
+      scint_queue_copy_image(workspace->queue, &corrector->means[role],
+                             &corrector->plan->from_file[role]);
   }
   return corrector;
 }
@@ -105,7 +57,7 @@ static void inherit(void *state, ScintQueue *queue, const void *old_state) {
   for (int role = SCINT_FLAT; role < ROLES; role++)
     if (old->counts[role] && !old->plan->from_file[role].data &&
         !corrector->plan->from_file[role].data) {
-      copy_image(queue, &corrector->means[role], &old->means[role]);
+      scint_queue_copy_image(queue, &corrector->means[role], &old->means[role]);
       corrector->counts[role] = old->counts[role];
       corrector->is_spent[role] = old->is_spent[role];
     }

@@ -10,18 +10,6 @@ typedef struct {
 
 static const ScintVector ORIGIN = {{0}};
 
-static double triple_product(ScintVector a, ScintVector b, ScintVector c) {
-  double sum = 0;
-  for (int i = 0; i < 3; i++)
-    sum +=
-        a.at[i] * (b.at[(i + 1) % 3] * c.at[(i + 2) % 3] - b.at[(i + 2) % 3] * c.at[(i + 1) % 3]);
-  return sum;
-}
-
-static double length_of(ScintVector v) {
-  return hypot(hypot(v.at[0], v.at[1]), v.at[2]);
-}
-
 /* Exact at multiples of 90 degrees, where a view is a plain sum, and even at 45, where axes tie. */
 static ScintVector direction(double degrees) {
   int quarter = 0;
@@ -88,8 +76,7 @@ static ScintView listed_view(const Builder *b, int v) {
 static ScintVector to_indices(const Builder *b, ScintVector world, bool is_point) {
   ScintVector index;
   for (int i = 0; i < 3; i++) {
-    const double side =
-        i == 1 && b->setup->dimensions == 2 ? -b->scan->spacing[i] : b->scan->spacing[i];
+    const double side = scint_scan_step(b->scan, i);
     index.at[i] = is_point
                       ? (world.at[i] - b->setup->center.at[i]) / side + (b->scan->size[i] - 1) / 2.0
                       : world.at[i] / side;
@@ -99,8 +86,8 @@ static ScintVector to_indices(const Builder *b, ScintVector world, bool is_point
 
 static bool check_view(const ScintScan *scan, const ScintView *view, int v, GError **error) {
   const ScintVector ray = scint_ray_direction(view, scan->divergent, view->corner);
-  if (!(fabs(triple_product(ray, view->across, view->down)) >
-        1e-12 * length_of(ray) * length_of(view->across) * length_of(view->down)))
+  if (!(fabs(scint_triple_product(ray, view->across, view->down)) >
+        1e-12 * scint_length(ray) * scint_length(view->across) * scint_length(view->down)))
     return SCINT_FAIL(error, SETTINGS,
                       "In view %d a vector is zero, or the rays run along the detector. Check the "
                       "vectors and the distances.",
@@ -148,13 +135,15 @@ static void cast_shadow(const ScintScan *scan, const ScintView *view, Shadow sha
       point.at[i] = (corner >> i & 1) * scan->size[i] - 0.5;
     const ScintVector ray = scint_ray_direction(view, scan->divergent, point),
                       from = scint_plus(point, -1, view->corner);
-    const double facing = triple_product(ray, view->across, view->down);
+    const double facing = scint_triple_product(ray, view->across, view->down);
     first_facing = corner ? first_facing : facing;
     /* An object on both sides of the source has no end to its shadow. */
-    extend(&shadows[0],
-           facing * first_facing > 0 ? triple_product(ray, from, view->down) / facing : INFINITY);
-    extend(&shadows[1],
-           facing * first_facing > 0 ? triple_product(ray, view->across, from) / facing : INFINITY);
+    extend(&shadows[0], facing * first_facing > 0
+                            ? scint_triple_product(ray, from, view->down) / facing
+                            : INFINITY);
+    extend(&shadows[1], facing * first_facing > 0
+                            ? scint_triple_product(ray, view->across, from) / facing
+                            : INFINITY);
   }
 }
 
@@ -223,7 +212,8 @@ bool scint_scan_init(ScintScan *scan, const ScintGeometrySettings *settings, int
                       1,
                       settings->supersampling,
                       g_new(ScintView, setup.views),
-                      ORIGIN};
+                      ORIGIN,
+                      slices == 0};
   /* With a set axis, a wider detector moves the source, and so the shadow, a little. */
   const Builder builder = {settings, &setup, scan};
   scan->axis = to_indices(&builder, ORIGIN, true);

@@ -50,6 +50,7 @@ typedef struct {
   int n_views, bins, rows, supersampling;
   ScintView *views;
   ScintVector axis; /* the world's origin */
+  bool is_frame;
 } ScintScan;
 
 static inline void scint_scan_clear(ScintScan *scan) {
@@ -66,6 +67,23 @@ SCINT_INLINE ScintVector scint_plus(ScintVector a, double factor, ScintVector b)
   const ScintVector sum = {
       {a.at[0] + factor * b.at[0], a.at[1] + factor * b.at[1], a.at[2] + factor * b.at[2]}};
   return sum;
+}
+
+static inline double scint_triple_product(ScintVector a, ScintVector b, ScintVector c) {
+  double sum = 0;
+  for (int i = 0; i < 3; i++)
+    sum +=
+        a.at[i] * (b.at[(i + 1) % 3] * c.at[(i + 2) % 3] - b.at[(i + 2) % 3] * c.at[(i + 1) % 3]);
+  return sum;
+}
+
+static inline double scint_length(ScintVector v) {
+  return hypot(hypot(v.at[0], v.at[1]), v.at[2]);
+}
+
+/* The world's length of a step in the object's indices; negative where they run against it. */
+static inline double scint_scan_step(const ScintScan *scan, int axis) {
+  return axis == 1 && scan->is_frame ? -scan->spacing[axis] : scan->spacing[axis];
 }
 
 SCINT_INLINE ScintVector scint_detector_point(const ScintView *view, double bin, double row) {

@@ -58,6 +58,14 @@ SCINT_INLINE uint8_t *scint_image_row(const ScintImage *image, int y) {
   return image->data + y * image->pitch;
 }
 
+SCINT_INLINE ScintImage scint_image_part(ScintImage image, int left, int top, int width,
+                                         int height) {
+  const ScintImage part = {scint_image_row(&image, top) +
+                               (ptrdiff_t)left * scint_sample_size(image.sample),
+                           image.pitch, width, height, image.sample};
+  return part;
+}
+
 SCINT_INLINE float scint_load_sample(const uint8_t *row, ScintSample sample, int x) {
   switch (sample) {
   case SCINT_U8:
@@ -88,4 +96,14 @@ SCINT_INLINE float scint_image_at(const ScintImage *image, int x, int y) {
 /* Whether a sample is a measurement: finite, and not the detector's flag value. */
 SCINT_INLINE bool scint_is_valid(float value, float invalid) {
   return fabsf(value) < INFINITY && value != invalid;
+}
+
+/* Unpadded and undefined; to be freed with g_free. */
+static inline bool scint_host_image(ScintImage *image, ScintSample sample, int width, int height,
+                                    GError **error) {
+  const size_t pitch = (size_t)width * scint_sample_size(sample);
+  const ScintImage made = {(uint8_t *)g_try_malloc(pitch * height), (ptrdiff_t)pitch, width, height,
+                           sample};
+  *image = made;
+  return made.data || SCINT_NO_MEMORY(error);
 }

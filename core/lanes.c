@@ -1,6 +1,7 @@
 #include "core/lanes.h"
 
 #define MAX_LANES 3
+#define JOBS_IN_LANE 2
 
 /* Work that needs more scratch memory than this fills the GPU without overlap. */
 #define SCRATCH_BUDGET ((size_t)256 << 20)
@@ -8,7 +9,7 @@
 typedef struct {
   ScintWorkspace *workspace;
   void *state;
-  ScintFence *last, *before_last;
+  GQueue fences; /* of its latest jobs, the newest last */
 } Lane;
 
 struct ScintLanes {
@@ -62,8 +63,7 @@ void scint_lanes_free(ScintLanes *lanes) {
     Lane *lane = &lanes->lanes[i];
     lanes->counters->device_bytes -= device_bytes(lane);
     scint_workspace_free(lane->workspace);
-    scint_fence_unref(lane->last);
-    scint_fence_unref(lane->before_last);
+    g_queue_clear_full(&lane->fences, (GDestroyNotify)scint_fence_unref);
   }
   if (lanes->op->clear_plan)
     lanes->op->clear_plan(lanes->plan);
@@ -79,11 +79,17 @@ ScintQueue *scint_lanes_next(ScintLanes *lanes, GError **error) {
   lanes->current = (lanes->current + 1) % lanes->count;
   /* A live feed that the device keeps up with never pays for a second lane. */
   const bool wants_lane =
-      lanes->count < lanes->limit && !scint_fence_is_done(lanes->lanes[lanes->current].last);
+      lanes->count < lanes->limit &&
+      !scint_fence_is_done(g_queue_peek_tail(&lanes->lanes[lanes->current].fences));
   if (wants_lane && !add_lane(lanes, error))
     return NULL;
-  const Lane *lane = &lanes->lanes[lanes->current];
-  return scint_fence_finish(lane->before_last, error) ? lane->workspace->queue : NULL;
+  Lane *lane = &lanes->lanes[lanes->current];
+  ScintFence *oldest = (int)lane->fences.length >= JOBS_IN_LANE + lanes->plan->run_ahead
+                           ? g_queue_pop_head(&lane->fences)
+                           : NULL;
+  const bool finished = scint_fence_finish(oldest, error);
+  scint_fence_unref(oldest);
+  return finished ? lane->workspace->queue : NULL;
 }
 
 bool scint_lanes_run(ScintLanes *lanes, ScintJob *job, ScintFence **fence, GError **error) {
@@ -93,9 +99,8 @@ bool scint_lanes_run(ScintLanes *lanes, ScintJob *job, ScintFence **fence, GErro
   if (!queue->error)
     (lanes->op->gather && job->in.planes.data[0] ? lanes->op->gather : lanes->op->run)(lane->state,
                                                                                        queue, job);
-  scint_fence_unref(lane->before_last);
-  lane->before_last = lane->last;
-  *fence = lane->last = scint_queue_fence(queue);
+  *fence = scint_queue_fence(queue);
+  g_queue_push_tail(&lane->fences, *fence);
   return scint_queue_check(queue, error);
 }
 
@@ -119,13 +124,22 @@ bool scint_lanes_admit(ScintLanes *lanes, const ScintArrival *arrival, ScintVerd
   return !lanes->op->admit || lanes->op->admit(lanes->lanes[0].state, arrival, verdict, error);
 }
 
+ScintVerdict scint_lanes_conclude(ScintLanes *lanes) {
+  ScintVerdict verdict = {0};
+  if (lanes->op->conclude)
+    lanes->op->conclude(lanes->lanes[0].state, &verdict);
+  return verdict;
+}
+
 void scint_lanes_restart(ScintLanes *lanes) {
   lanes->index = 0;
+  if (lanes->op->restart)
+    lanes->op->restart(lanes->lanes[0].state);
 }
 
 bool scint_lanes_finish(ScintLanes *lanes, GError **error) {
   for (int i = 0; i < lanes->count; i++)
-    if (!scint_fence_finish(lanes->lanes[i].last, error))
+    if (!scint_fence_finish(g_queue_peek_tail(&lanes->lanes[i].fences), error))
       return false;
   return true;
 }

@@ -24,6 +24,8 @@ bool scint_lanes_run(ScintLanes *lanes, ScintJob *job, ScintFence **fence, GErro
 bool scint_lanes_admit(ScintLanes *lanes, const ScintArrival *arrival, ScintVerdict *verdict,
                        GError **error);
 
+ScintVerdict scint_lanes_conclude(ScintLanes *lanes);
+
 /* Takes over what lanes that have finished have gathered. */
 bool scint_lanes_inherit(ScintLanes *lanes, const ScintLanes *old, GError **error);
 

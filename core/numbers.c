@@ -183,3 +183,12 @@ GArray *scint_table_parse(GBytes *text, int *columns, GError **error) {
   *columns = (int)numbers->len / MAX(reader.rows, 1);
   return g_steal_pointer(&numbers);
 }
+
+char *scint_numbers_text(const double *numbers, guint count) {
+  GString *text = g_string_new(NULL);
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  for (guint i = 0; i < count; i++)
+    g_string_append_printf(text, i ? " %s" : "%s",
+                           g_ascii_dtostr(digits, sizeof digits, numbers[i]));
+  return g_string_free(text, false);
+}

@@ -11,3 +11,6 @@ GArray *scint_numbers_read(const char *name, const char *text, ScintFile *locati
 
 /* A file of equally long rows, one after another in an array of doubles. Never empty. */
 GArray *scint_table_parse(GBytes *text, int *columns, GError **error);
+
+/* As text that reads back to the same numbers. */
+char *scint_numbers_text(const double *numbers, guint count);

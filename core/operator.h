@@ -18,9 +18,10 @@ typedef struct {
 /* The first member of each operator's own plan. A plan is read-only once made. */
 typedef struct {
   ScintFormat in, out;
-  bool passes_frame;   /* the input goes downstream, and there is no output picture */
-  bool reads_once;     /* in one pass, so that uncached memory is as good as a copy of it */
-  bool sequential;     /* a frame depends on the one before, so they cannot overlap */
+  bool passes_frame; /* the input goes downstream, and there is no output picture */
+  bool reads_once;   /* in one pass, so that uncached memory is as good as a copy of it */
+  bool sequential;   /* a frame depends on the one before, so they cannot overlap */
+  int run_ahead; /* jobs that may be queued beyond the usual, where a few take most of the time */
   size_t results_size; /* bytes, header included; 0 for no results */
   ScintTurn turn;
 } ScintPlan;
@@ -34,13 +35,9 @@ typedef struct {
   int number; /* in a turn: of the slice if there is an input, else of the view */
 } ScintJob;
 
-/* What is known of a frame before its job. */
-typedef struct {
-  ScintRole role;
-} ScintArrival;
-
 typedef struct {
   bool gives_frame;
+  GError *warning; /* for the caller to report and free */
 } ScintVerdict;
 
 typedef struct {
@@ -61,6 +58,12 @@ typedef struct {
   /* The rest are optional, and for sequential plans. This decides whether a frame's job has an
    * output. */
   bool (*admit)(void *state, const ScintArrival *arrival, ScintVerdict *verdict, GError **error);
+
+  /* The same at the stream's end, for a last job that has no input. */
+  void (*conclude)(void *state, ScintVerdict *verdict);
+
+  /* Forgets the stream so far. */
+  void (*restart)(void *state);
 
   /* With a turn, jobs have either an input or an output. This takes those with an input. */
   void (*gather)(void *state, ScintQueue *queue, const ScintJob *job);

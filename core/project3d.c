@@ -121,6 +121,7 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   base->out.width = scan.bins;
   base->out.height = scan.rows;
   base->reads_once = base->sequential = true;
+  base->run_ahead = 2 * MAX_BATCH;
   base->turn = (ScintTurn){settings->slices, scan.n_views, plan->degrees, settings->loop};
   return true;
 }

@@ -129,3 +129,8 @@ bool scint_fence_finish(ScintFence *fence, GError **error) {
 bool scint_fences_share_queue(const ScintFence *a, const ScintFence *b) {
   return a->home == b->home;
 }
+
+void scint_queue_copy_image(ScintQueue *queue, const ScintImage *to, const ScintImage *from) {
+  queue->device.backend->copy(queue, to->data, to->pitch, from->data, from->pitch,
+                              (size_t)scint_sample_size(to->sample) * to->width, to->height);
+}

@@ -41,6 +41,9 @@ ScintFence *scint_fence_after_stream(ScintDevice device, void *stream, GError **
 void scint_queue_copy_planes(ScintQueue *queue, const ScintPlanes *to, const ScintPlanes *from,
                              const ScintLayout *shape);
 
+/* As much as `to` holds, of the same type. */
+void scint_queue_copy_image(ScintQueue *queue, const ScintImage *to, const ScintImage *from);
+
 /* Later work in the queue follows the fence. The host does not wait. */
 void scint_queue_wait(ScintQueue *queue, ScintFence *fence);
 

@@ -41,14 +41,9 @@ static bool draw_circle(const ScintImage *region, const ScintRoiSettings *settin
 }
 
 static bool copy_bitmap(const ScintImage *region, ScintFile *file, GError **error) {
-  GBytes *contents = scint_file_contents(file, error);
-  if (!contents)
+  const ScintBitmap *bitmap = scint_bitmap_of_size(file, region->width, region->height, error);
+  if (!bitmap)
     return false;
-  const ScintBitmap *bitmap = g_bytes_get_data(contents, NULL);
-  if (bitmap->width != region->width || bitmap->height != region->height)
-    return SCINT_FAIL(error, SETTINGS,
-                      "The mask is %d x %d, but the frames are %d x %d. Make them the same size.",
-                      bitmap->width, bitmap->height, region->width, region->height);
   for (int y = 0; y < region->height; y++)
     for (int x = 0; x < region->width; x++)
       mark(region, x, y, bitmap->set[(size_t)y * bitmap->width + x]);
@@ -61,12 +56,8 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   ScintImage *region = &((Plan *)base)->region;
   *region = (ScintImage){g_malloc0((size_t)pitch * height), pitch, width, height, SCINT_U8};
   base->reads_once = true;
-  if (!settings->location)
-    return draw_circle(region, settings, error);
-  if (copy_bitmap(region, settings->location, error))
-    return true;
-  scint_file_blame(settings->location, "mask-location", error);
-  return false;
+  return settings->location ? copy_bitmap(region, settings->location, error)
+                            : draw_circle(region, settings, error);
 }
 
 static void clear_plan(ScintPlan *base) {

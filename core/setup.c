@@ -74,8 +74,9 @@ static bool count_views(ScintSetup *setup, const ScintGeometrySettings *settings
     return SCINT_FAIL(error, SETTINGS, "There are %d %s. Give at most %d.", listed, list,
                       SCINT_MAX_SIDE);
   if (listed && settings->views && settings->views != listed)
-    return SCINT_FAIL(error, SETTINGS, "views is %d, but there are %d %s. Leave views unset.",
-                      settings->views, listed, list);
+    return SCINT_FAIL(error, SETTINGS,
+                      "There are %d %s for %d views. Give one for each view, or leave views unset.",
+                      listed, list, settings->views);
   if (!listed && !scint_is_set(settings->arc))
     return SCINT_FAIL(error, SETTINGS,
                       "The views' angles are not known. Set arc, such as arc=180, or angles.");

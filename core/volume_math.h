@@ -100,10 +100,6 @@ SCINT_INLINE ScintCrossing scint_crossing(const ScintRay *ray, int axis, float p
   return scint_crossing_at(fmaf(ray->slope[axis], plane, ray->at[axis]), size);
 }
 
-SCINT_INLINE float scint_between(float a, float b, float fraction) {
-  return fmaf(fraction, b - a, a);
-}
-
 /* One instruction on a GPU, where the compiler would make it four. */
 SCINT_INLINE const float *scint_step(const float *from, int steps, int stride) {
 #ifdef __CUDA_ARCH__

@@ -1,4 +1,4 @@
-#include "core/back_math.h"
+#include "core/step_math.h"
 #include "cpu/loops.h"
 
 #define TILE 64
@@ -10,7 +10,7 @@ void scint_cpu_take_step(G_GNUC_UNUSED ScintQueue *queue, const ScintStep *step)
       scint_step_point(step, x, y);
 }
 
-SCINT_INLINE void sum_tile(const ScintBackProjection *back, int power, int left, int top) {
+SCINT_INLINE void sum_tile(const ScintBackProjection *back, ScintBackKind kind, int left, int top) {
   const int width = MIN(TILE, back->to.width - left), height = MIN(TILE, back->to.height - top);
   const float first_x = scint_from_middle(left, back->to.width), bins = (float)back->bins;
   float sums[TILE][TILE] = {{0}};
@@ -20,7 +20,7 @@ SCINT_INLINE void sum_tile(const ScintBackProjection *back, int power, int left,
     for (int y = 0; y < height; y++) {
 #pragma omp simd
       for (int x = 0; x < width; x++)
-        sums[y][x] = scint_back_sample(&view, row, bins, power, first_x + (float)x,
+        sums[y][x] = scint_back_sample(&view, row, bins, kind, first_x + (float)x,
                                        scint_from_middle(top + y, back->to.height), sums[y][x]);
     }
   }
@@ -30,10 +30,7 @@ SCINT_INLINE void sum_tile(const ScintBackProjection *back, int power, int left,
 }
 
 SCINT_VECTORISED static void back_project_tile(const ScintBackProjection *back, int left, int top) {
-  if (back->power == 0)
-    sum_tile(back, 0, left, top);
-  else
-    sum_tile(back, back->power == 1 ? 1 : 2, left, top);
+  SCINT_WITH_BACK_KIND(back->kind, kind, sum_tile(back, kind, left, top));
 }
 
 void scint_cpu_back_project(G_GNUC_UNUSED ScintQueue *queue, const ScintBackProjection *back) {
@@ -41,4 +38,17 @@ void scint_cpu_back_project(G_GNUC_UNUSED ScintQueue *queue, const ScintBackProj
   for (int top = 0; top < back->to.height; top += TILE)
     for (int left = 0; left < back->to.width; left += TILE)
       back_project_tile(back, left, top);
+}
+
+SCINT_VECTORISED static void deposit_line(const ScintDeposit *shared, int y) {
+  const ScintDeposit deposit = *shared;
+  float *line = scint_float_at(&deposit.to, 0, y);
+  for (int x = 0; x < deposit.to.width; x++)
+    line[x] += scint_deposit_at(&deposit, x, y);
+}
+
+void scint_cpu_deposit(G_GNUC_UNUSED ScintQueue *queue, const ScintDeposit *deposit) {
+#pragma omp parallel for
+  for (int y = 0; y < deposit->to.height; y++)
+    deposit_line(deposit, y);
 }

@@ -74,4 +74,5 @@ const ScintBackend scint_cpu_backend = {
     .blend_slices = scint_cpu_blend_slices,
     .take_step = scint_cpu_take_step,
     .back_project = scint_cpu_back_project,
+    .deposit = scint_cpu_deposit,
 };

@@ -65,3 +65,4 @@ void scint_cpu_blend_slices(ScintQueue *queue, const ScintBatch *batch, int view
                             const ScintImage *to);
 void scint_cpu_take_step(ScintQueue *queue, const ScintStep *step);
 void scint_cpu_back_project(ScintQueue *queue, const ScintBackProjection *back);
+void scint_cpu_deposit(ScintQueue *queue, const ScintDeposit *deposit);

@@ -211,6 +211,7 @@ const ScintBackend backend = {
     .blend_slices = blend_slices,
     .take_step = take_step,
     .back_project = back_project,
+    .deposit = deposit,
 };
 
 } // namespace

@@ -44,5 +44,6 @@ void cast(ScintQueue *queue, const ScintBatch *batch);
 void blend_slices(ScintQueue *queue, const ScintBatch *batch, int view, const ScintImage *to);
 void take_step(ScintQueue *queue, const ScintStep *step);
 void back_project(ScintQueue *queue, const ScintBackProjection *back);
+void deposit(ScintQueue *queue, const ScintDeposit *deposit);
 
 } // namespace scint

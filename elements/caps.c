@@ -107,7 +107,7 @@ GstCaps *gst_scint_transform_caps(const GstScintElementInfo *info, const void *s
     if (resizes) {
       allow_any_size(structure);
       gst_structure_remove_fields(structure, "pixel-aspect-ratio", "interlace-mode", "field-order",
-                                  GST_SCINT_SCAN_FIELD, NULL);
+                                  GST_SCINT_SINOGRAM_FIELD, GST_SCINT_PROJECTIONS_FIELD, NULL);
     }
     if (map_formats(info, settings, direction, structure))
       plain = gst_caps_merge_structure(plain, g_steal_pointer(&structure));

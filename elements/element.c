@@ -97,7 +97,8 @@ static gboolean stop(GstBaseTransform *transform) {
   gst_scint_worker_clear(&self->worker);
   g_clear_pointer(&self->refusal, g_free);
   gst_clear_caps(&self->kept);
-  g_clear_pointer(&self->scan, g_free);
+  g_clear_pointer(&self->scan_taken, g_free);
+  g_clear_pointer(&self->scan_given, g_free);
   set_active(self, NULL);
   return true;
 }
@@ -120,41 +121,57 @@ static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection dire
                 : g_steal_pointer(&other);
 }
 
+static char *describe_scan(GstScintElement *self, const Settings *settings, const char *taken,
+                           const GstCaps *in) {
+  const GstScintElementInfo *info = class_of(self)->info;
+  g_autoptr(GstStructure) scan =
+      gst_scint_scan_new(info->takes_scan && !taken ? "scan" : taken, in);
+  gst_scint_scan_describe(G_OBJECT_GET_CLASS(self), &class_of(self)->schema, settings, scan);
+  if (info->amend_scan)
+    info->amend_scan(scint_lanes_plan(self->worker.lanes), scan);
+  return gst_structure_to_string(scan);
+}
+
+static bool plan_again(GstScintElement *self, const Settings *own, const char *scan,
+                       const GstCaps *in, GstCaps *out, const GstCaps *offered, GError **error) {
+  const GstScintSchema *schema = &class_of(self)->schema;
+  Settings *settings = gst_scint_settings_copy(schema, own);
+  if (scan)
+    gst_scint_scan_adopt(G_OBJECT_GET_CLASS(self), schema, settings, scan);
+  GstScintOwner owner;
+  const bool planned =
+      choose_owner(self, settings, &owner, error) &&
+      gst_scint_worker_configure(&self->worker, &owner, settings->own, in, out, offered, error);
+  if (planned) {
+    g_free(self->scan_taken);
+    g_free(self->scan_given);
+    self->scan_taken = g_strdup(scan);
+    self->scan_given =
+        class_of(self)->info->gives_scan ? describe_scan(self, settings, scan, in) : NULL;
+    SCINT_HOLD(GST_OBJECT_GET_LOCK(self));
+    self->backend_name = owner.device.backend->name;
+  }
+  gst_scint_settings_free(schema, settings);
+  return planned;
+}
+
 /* Plans, unless the active settings already have a plan for these caps. Gives the output's caps. */
 static GstCaps *configure(GstScintElement *self, const Settings *settings, const GstCaps *in,
                           const GstCaps *offered, GError **error) {
+  const GstScintElementInfo *info = class_of(self)->info;
+  const GstStructure *input = gst_caps_get_structure(in, 0);
   g_autoptr(GstCaps) preferred = gst_scint_prefer_memory(offered);
-  const GstScintChoice choice = {settings->own,
-                                 gst_structure_get_string(gst_caps_get_structure(in, 0), "format"),
+  const GstScintChoice choice = {settings->own, gst_structure_get_string(input, "format"),
                                  preferred, self->parent.srcpad};
-  g_autoptr(GstCaps) out = gst_scint_pick_output(class_of(self)->info, &choice, in);
-  const GstScintSchema *schema = &class_of(self)->schema;
-  const bool takes_scan = class_of(self)->info->takes_scan;
-  const char *scan =
-      takes_scan ? gst_structure_get_string(gst_caps_get_structure(in, 0), GST_SCINT_SCAN_FIELD)
-                 : NULL;
-  if (class_of(self)->info->gives_scan)
-    gst_scint_scan_to_caps(G_OBJECT_GET_CLASS(self), schema, settings, in, out);
-  if (settings == self->active && g_strcmp0(scan, self->scan) == 0 &&
-      gst_scint_worker_serves(&self->worker, in, out))
-    return gst_scint_check_output(out, offered, error) ? g_steal_pointer(&out) : NULL;
-
-  Settings *merged = scan ? gst_scint_settings_copy(schema, settings) : NULL;
-  if (merged)
-    gst_scint_scan_from_caps(G_OBJECT_GET_CLASS(self), schema, merged, in);
-  GstScintOwner owner;
-  const bool planned =
-      choose_owner(self, merged ? merged : settings, &owner, error) &&
-      gst_scint_worker_configure(&self->worker, &owner, (merged ? merged : settings)->own, in, out,
-                                 offered, error);
-  gst_scint_settings_free(schema, merged);
-  if (!planned)
+  g_autoptr(GstCaps) out = gst_scint_pick_output(info, &choice, in);
+  const char *scan = info->takes_scan ? gst_structure_get_string(input, info->takes_scan) : NULL;
+  const bool serves = settings == self->active && g_strcmp0(scan, self->scan_taken) == 0 &&
+                      gst_scint_worker_serves(&self->worker, in, out);
+  if (serves ? !gst_scint_check_output(out, offered, error)
+             : !plan_again(self, settings, scan, in, out, offered, error))
     return NULL;
-  g_free(self->scan);
-  self->scan = g_strdup(scan);
-  GST_OBJECT_LOCK(self);
-  self->backend_name = owner.device.backend->name;
-  GST_OBJECT_UNLOCK(self);
+  if (info->gives_scan)
+    gst_caps_set_simple(out, info->gives_scan, G_TYPE_STRING, self->scan_given, NULL);
   return g_steal_pointer(&out);
 }
 

@@ -6,6 +6,7 @@
 #include "elements/formats.h"
 #include "elements/properties.h"
 #include "elements/report.h"
+#include "elements/scancaps.h"
 #include "elements/scint.h"
 
 /* What downstream would accept, for an element that is free to choose. */
@@ -34,14 +35,21 @@ typedef struct {
   const char *const *outputs;
   int (*score_output)(const GstScintChoice *choice, const char *output);
 
-  bool resizes;                /* the plan sets the output's size */
-  bool gives_scan, takes_scan; /* its geometry goes into its caps, or comes from them */
-  const char *results;         /* the kind that it may attach */
+  bool resizes; /* the plan sets the output's size */
+  const char *gives_scan,
+      *takes_scan;     /* the field of the caps that its geometry goes into, or comes from */
+  const char *results; /* the kind that it may attach */
   bool draws; /* jobs get the frame's results, and as input the kept frame if there is one */
 
   /* Optional, and given the source pad: adds metas to an output frame; answers a query. */
   bool (*annotate)(const void *settings, GstPad *pad, GstBuffer *frame, GError **error);
   bool (*answer)(GstPad *pad, GstQuery *query);
+
+  /* Optional: changes the geometry that it gives; sets its own properties to suit the next frame.
+   */
+  void (*amend_scan)(const ScintPlan *plan, GstStructure *scan);
+  bool (*tune)(GstElement *element, const void *settings, const ScintPlan *plan, GstBuffer *frame,
+               const ScintLayout *usual, GError **error);
 } GstScintElementInfo;
 
 GType gst_scint_element_type(const GstScintElementInfo *info);

@@ -28,10 +28,11 @@ typedef struct {
   /* The streaming thread's. */
   Settings *active; /* the last that worked; changed under the object lock */
   GstScintWorker worker;
-  GstCaps *kept; /* of the frames that it draws on, if those are not its input */
-  bool retries;  /* the wanted settings, when this volume is over */
-  char *scan;    /* the geometry that the plan took from the caps */
-  char *refusal; /* of the last negotiation, if it failed */
+  GstCaps *kept;                 /* of the frames that it draws on, if those are not its input */
+  bool retries;                  /* the wanted settings, when this volume is over */
+  char *scan_taken, *scan_given; /* the plan's geometry, from the caps and for them */
+  GstClockTime last_time;        /* of the latest input */
+  char *refusal;                 /* of the last negotiation, if it failed */
 } GstScintElement;
 
 typedef struct {

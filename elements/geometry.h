@@ -4,7 +4,28 @@
 #include "core/geometry.h"
 #include "elements/properties.h"
 
-extern const GEnumValue gst_scint_frame_beams[];
+extern const GEnumValue gst_scint_frame_beams[], gst_scint_volume_beams[], gst_scint_filters[];
+
+#define GST_SCINT_FILTER_PROPERTIES(Settings)                                                      \
+  GST_SCINT_ENUM("filter", Settings, filter.window, "GstScintFilter", gst_scint_filters,           \
+                 "FBP's filter"),                                                                  \
+      GST_SCINT_DOUBLE("cutoff", Settings, filter.cutoff, 1, 0.001, 1,                             \
+                       "The share of the frequencies that the filter passes")
+
+#define GST_SCINT_RATE_PROPERTY(Settings)                                                          \
+  GST_SCINT_DOUBLE("degrees-per-second", Settings, degrees_per_second, SCINT_UNSET, -1e6, 1e6,     \
+                   "Takes each angle from its timestamp, counted from start-angle")
+
+#define GST_SCINT_VOLUME_GEOMETRY_PROPERTIES(Settings, usual_arc)                                  \
+  GST_SCINT_ENUM("beam", Settings, geometry.beam, "GstScintBeam3d", gst_scint_volume_beams,        \
+                 "The shape of the beam"),                                                         \
+      GST_SCINT_GEOMETRY_PROPERTIES(Settings, usual_arc),                                          \
+      GST_SCINT_INT("rows", Settings, geometry.rows, 0, 0, SCINT_MAX_SIDE,                         \
+                    "The detector's height; 0 covers the whole volume"),                           \
+      GST_SCINT_DOUBLE("row-size", Settings, geometry.row_size, 0, 0, 1e9,                         \
+                       "The height of a row; 0 is that of a voxel at the axis, as magnified"),     \
+      GST_SCINT_STRING("voxel-size", Settings, geometry.voxel_size,                                \
+                       "The sides of a voxel, as x,y,z or one for all; unset, 1")
 
 #define GST_SCINT_FRAME_GEOMETRY_PROPERTIES(Settings, usual_arc)                                   \
   GST_SCINT_ENUM("beam", Settings, geometry.beam, "GstScintBeam", gst_scint_frame_beams,           \

@@ -41,7 +41,7 @@ gboolean gst_scint_get_angle(GstBuffer *frame, double *degrees) {
 
 static const char *const roles[] = {"projection", "flat", "dark"};
 
-ScintRole gst_scint_get_role(GstBuffer *frame) {
+static ScintRole role_of(GstBuffer *frame) {
   const GValue *value = gst_scint_meta_field(frame, GST_SCINT_VIEW_META, "role", G_TYPE_STRING);
   for (ScintRole role = SCINT_FLAT; value && role <= SCINT_DARK; role++)
     if (g_strcmp0(g_value_get_string(value), roles[role]) == 0)
@@ -49,8 +49,27 @@ ScintRole gst_scint_get_role(GstBuffer *frame) {
   return SCINT_PROJECTION;
 }
 
-void gst_scint_set_view(GstBuffer *frame, ScintRole role, double degrees) {
-  if (role != SCINT_PROJECTION)
+/* Some sources count bytes in their offsets, which the end of the offset gives away. */
+ScintArrival gst_scint_arrival(GstBuffer *frame, const GstSegment *segment) {
+  const GValue *index = gst_scint_meta_field(frame, GST_SCINT_VIEW_META, "index", G_TYPE_INT);
+  const bool is_counted = GST_BUFFER_OFFSET(frame) < G_MAXINT64 &&
+                          GST_BUFFER_OFFSET_END(frame) == GST_BUFFER_OFFSET(frame) + 1;
+  const GstClockTime time =
+      segment->format == GST_FORMAT_TIME
+          ? gst_segment_to_stream_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(frame))
+          : GST_CLOCK_TIME_NONE;
+  ScintArrival arrival = {role_of(frame), NAN, index ? g_value_get_int(index) : -1,
+                          is_counted ? (int64_t)GST_BUFFER_OFFSET(frame) : -1,
+                          GST_CLOCK_TIME_IS_VALID(time) ? (double)time / GST_SECOND : NAN};
+  gst_scint_get_angle(frame, &arrival.degrees);
+  return arrival;
+}
+
+void gst_scint_set_view(GstBuffer *frame, ScintRole role, double degrees, int index) {
+  if (role == SCINT_PROJECTION)
+    gst_structure_set(gst_scint_writable_meta(frame, GST_SCINT_VIEW_META), "index", G_TYPE_INT,
+                      index, NULL);
+  else
     gst_structure_set(gst_scint_writable_meta(frame, GST_SCINT_VIEW_META), "role", G_TYPE_STRING,
                       roles[role], NULL);
   if (isfinite(degrees))

@@ -16,10 +16,10 @@ const GValue *gst_scint_meta_field(GstBuffer *frame, const char *name, const cha
 /* Adds the meta if need be. */
 GstStructure *gst_scint_writable_meta(GstBuffer *frame, const char *name);
 
-ScintRole gst_scint_get_role(GstBuffer *frame);
+ScintArrival gst_scint_arrival(GstBuffer *frame, const GstSegment *segment);
 
-/* The angle may be NaN. */
-void gst_scint_set_view(GstBuffer *frame, ScintRole role, double degrees);
+/* The angle may be NaN. Only a projection has an index. */
+void gst_scint_set_view(GstBuffer *frame, ScintRole role, double degrees, int index);
 
 /* Replaces any results of that kind. The frame must be writable. */
 void gst_scint_set_results(GstBuffer *frame, const char *kind, GstBuffer *results);

@@ -11,7 +11,10 @@ GST_DEBUG_CATEGORY(gst_scint_debug);
   X(extrema)                                                                                       \
   X(flatfield)                                                                                     \
   X(geodesic)                                                                                      \
-  X(keep) X(morph) X(overlay) X(peaks) X(project) X(project3d) X(reconstruct) X(roi) X(threshold)
+  X(keep)                                                                                          \
+  X(morph)                                                                                         \
+  X(overlay)                                                                                       \
+  X(peaks) X(project) X(project3d) X(reconstruct) X(roi) X(sinogram) X(slice) X(threshold)
 #define DECLARE(name) extern const GstScintElementInfo gst_scint_##name##_info;
 #define LIST(name) &gst_scint_##name##_info,
 

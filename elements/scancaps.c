@@ -6,7 +6,13 @@ typedef struct {
   ScintGeometrySettings geometry;
 } Scanner;
 
-static const GstScintProperty geometry[] = {GST_SCINT_FRAME_GEOMETRY_PROPERTIES(Scanner, 0), {0}};
+/* Only their names count. An element has some of them. */
+static const GstScintProperty travellers[] = {GST_SCINT_VOLUME_GEOMETRY_PROPERTIES(Scanner, 0),
+                                              {.name = "pixel-size"},
+                                              {.name = "slice-width"},
+                                              {.name = "slice-height"},
+                                              {.name = "slices"},
+                                              {0}};
 
 /* Gives the property's id, and whether it is at its default. */
 static guint get(GObjectClass *klass, const GstScintSchema *schema, const void *settings,
@@ -22,24 +28,31 @@ static guint get(GObjectClass *klass, const GstScintSchema *schema, const void *
   return id;
 }
 
-void gst_scint_scan_to_caps(GObjectClass *klass, const GstScintSchema *schema, const void *settings,
-                            const GstCaps *in, GstCaps *out) {
-  g_autoptr(GstStructure) scan = gst_structure_new_empty("scan");
-  gst_structure_set_value(scan, "slice-width",
-                          gst_structure_get_value(gst_caps_get_structure(in, 0), "width"));
-  gst_structure_set_value(scan, "slice-height",
-                          gst_structure_get_value(gst_caps_get_structure(in, 0), "height"));
-  for (const GstScintProperty *property = geometry; property->name; property++) {
+GstStructure *gst_scint_scan_new(const char *text, const GstCaps *in) {
+  GstStructure *scan = gst_structure_new_empty("scan");
+  g_autoptr(GstStructure) given = text ? gst_structure_from_string(text, NULL) : NULL;
+  const char *names[][2] = {{"slice-width", "width"}, {"slice-height", "height"}};
+  for (int i = 0, side = 0; i < 2; i++)
+    if (text ? given && gst_structure_get_int(given, names[i][0], &side)
+             : gst_structure_get_int(gst_caps_get_structure(in, 0), names[i][1], &side))
+      gst_structure_set(scan, names[i][0], G_TYPE_INT, side, NULL);
+  return scan;
+}
+
+void gst_scint_scan_describe(GObjectClass *klass, const GstScintSchema *schema,
+                             const void *settings, GstStructure *scan) {
+  for (const GstScintProperty *property = travellers; property->name; property++) {
     g_auto(GValue) value = G_VALUE_INIT;
     bool is_default = false;
+    if (!g_object_class_find_property(klass, property->name))
+      continue;
     get(klass, schema, settings, property->name, &value, &is_default);
     if (G_VALUE_HOLDS_ENUM(&value) && !is_default) /* Its type may be unknown where it is read. */
       gst_structure_set(scan, property->name, G_TYPE_INT, g_value_get_enum(&value), NULL);
-    else if (!is_default || g_str_equal(property->name, "arc"))
+    else if (!is_default ||
+             (g_str_equal(property->name, "arc") && scint_is_set(g_value_get_double(&value))))
       gst_structure_set_value(scan, property->name, &value);
   }
-  g_autofree char *text = gst_structure_to_string(scan);
-  gst_caps_set_simple(out, GST_SCINT_SCAN_FIELD, G_TYPE_STRING, text, NULL);
 }
 
 static bool is_default(GObjectClass *klass, const GstScintSchema *schema, const void *settings,
@@ -60,18 +73,16 @@ static void adopt(GObjectClass *klass, const GstScintSchema *schema, void *setti
     gst_scint_settings_set(schema, settings, id, &value);
 }
 
-void gst_scint_scan_from_caps(GObjectClass *klass, const GstScintSchema *schema, void *settings,
-                              const GstCaps *in) {
-  const char *text = gst_structure_get_string(gst_caps_get_structure(in, 0), GST_SCINT_SCAN_FIELD);
-  g_autoptr(GstStructure) scan = text ? gst_structure_from_string(text, NULL) : NULL;
+void gst_scint_scan_adopt(GObjectClass *klass, const GstScintSchema *schema, void *settings,
+                          const char *text) {
+  g_autoptr(GstStructure) scan = gst_structure_from_string(text, NULL);
   if (!scan)
     return;
   if (!is_default(klass, schema, settings, "arc") ||
       !is_default(klass, schema, settings, "angles") ||
       !is_default(klass, schema, settings, "angles-location"))
     gst_structure_remove_fields(scan, "angles", "angles-location", NULL);
-  adopt(klass, schema, settings, scan, "slice-width");
-  adopt(klass, schema, settings, scan, "slice-height");
-  for (const GstScintProperty *property = geometry; property->name; property++)
-    adopt(klass, schema, settings, scan, property->name);
+  for (const GstScintProperty *property = travellers; property->name; property++)
+    if (g_object_class_find_property(klass, property->name))
+      adopt(klass, schema, settings, scan, property->name);
 }

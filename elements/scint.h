@@ -34,7 +34,7 @@ G_BEGIN_DECLS
 GST_SCINT_API GstBuffer *gst_scint_get_results(GstBuffer *frame, const char *kind);
 
 /* The GstCustomMeta of a frame in a scan. Its structure may have the "angle" in degrees, as a
- * double, and a "role" of "flat" or "dark". */
+ * double, a projection's "index" in its scan, as an int, and a "role" of "flat" or "dark". */
 #define GST_SCINT_VIEW_META "GstScintViewMeta"
 
 GST_SCINT_API gboolean gst_scint_get_angle(GstBuffer *frame, double *degrees);

@@ -7,11 +7,6 @@
 #include "elements/element.h"
 #include "elements/geometry.h"
 
-const GEnumValue gst_scint_frame_beams[] = {
-    {SCINT_PARALLEL_BEAM, "Parallel rays", "parallel"},
-    {SCINT_DIVERGENT_BEAM, "From a point to a flat detector", "fan"},
-    {0}};
-
 static const GEnumValue methods[] = {
     {SCINT_BY_JOSEPH, "Along each ray, interpolating linearly", "joseph"},
     {SCINT_BY_FOURIER, "By the slice theorem: faster for large frames, and slightly different",
@@ -38,5 +33,5 @@ const GstScintElementInfo gst_scint_project_info = {
     .inputs = gst_scint_usual_formats,
     .output_for = gst_scint_output_float,
     .resizes = true,
-    .gives_scan = true,
+    .gives_scan = GST_SCINT_SINOGRAM_FIELD,
 };

@@ -4,10 +4,12 @@
  */
 #include <gst/base/gstpushsrc.h>
 
+#include "core/numbers.h"
 #include "core/stacks/stack.h"
 #include "elements/caps.h"
 #include "elements/meta.h"
 #include "elements/report.h"
+#include "elements/scancaps.h"
 
 G_DECLARE_FINAL_TYPE(GstScintStackSrc, gst_scint_stack_src, GST, SCINT_STACK_SRC, GstPushSrc)
 
@@ -46,6 +48,29 @@ static void get_property(GObject *object, guint id, GValue *value, G_GNUC_UNUSED
   g_value_copy(&GST_SCINT_STACK_SRC(object)->values[id], value);
 }
 
+/* A damaged file does not tell how many views there were. */
+static void describe_scan(const ScintStack *stack, GstCaps *caps) {
+  g_autoptr(GArray) angles = g_array_new(false, false, sizeof(double));
+  bool has_angles = true;
+  for (guint i = 0; i < stack->pages->len; i++) {
+    const ScintPage *page = scint_stack_page(stack, i);
+    if (page->role != SCINT_PROJECTION)
+      continue;
+    g_array_append_val(angles, page->degrees);
+    has_angles &= isfinite(page->degrees);
+  }
+  if (angles->len == 0 || angles->len > SCINT_MAX_SIDE || (stack->damage && !has_angles))
+    return;
+  g_autoptr(GstStructure) scan =
+      gst_structure_new("scan", "views", G_TYPE_INT, (int)angles->len, NULL);
+  g_autofree char *list =
+      has_angles ? scint_numbers_text((const double *)angles->data, angles->len) : NULL;
+  if (list)
+    gst_structure_set(scan, "angles", G_TYPE_STRING, list, NULL);
+  g_autofree char *text = gst_structure_to_string(scan);
+  gst_caps_set_simple(caps, GST_SCINT_PROJECTIONS_FIELD, G_TYPE_STRING, text, NULL);
+}
+
 static GstCaps *caps_of(const ScintStack *stack, const int rate[2]) {
   GstCaps *caps = gst_caps_new_empty();
   for (ScintSample sample = stack->sample;
@@ -55,6 +80,7 @@ static GstCaps *caps_of(const ScintStack *stack, const int rate[2]) {
                                         gst_scint_format_by_sample[sample], "width", G_TYPE_INT,
                                         stack->width, "height", G_TYPE_INT, stack->height,
                                         "framerate", GST_TYPE_FRACTION, rate[0], rate[1], NULL));
+  describe_scan(stack, caps);
   return caps;
 }
 
@@ -159,7 +185,7 @@ static bool read_into(GstScintStackSrc *self, GstBuffer *buffer, guint index, GE
   if (!gst_scint_buffer_layout(buffer, &self->layout, &layout, error))
     return false;
   if (!gst_buffer_map(buffer, &map, GST_MAP_WRITE))
-    return SCINT_FAIL(error, MEMORY, "There is no memory for a frame. Free some.");
+    return SCINT_NO_MEMORY(error);
   const ScintImage frame =
       scint_picture_plane(&(ScintPicture){self->format, scint_layout_planes(&layout, map.data)}, 0);
   const ScintPlane *plane = &layout.planes[0];
@@ -193,8 +219,8 @@ static GstFlowReturn create(GstPushSrc *pusher, GstBuffer **output) {
     GST_BUFFER_PTS(buffer) = time_of(self, self->next);
     GST_BUFFER_OFFSET_END(buffer) = ++self->next;
     GST_BUFFER_DURATION(buffer) = time_of(self, self->next) - GST_BUFFER_PTS(buffer);
-    gst_scint_set_view(buffer, scint_stack_page(self->stack, index)->role,
-                       scint_stack_page(self->stack, index)->degrees);
+    const ScintPage *page = scint_stack_page(self->stack, index);
+    gst_scint_set_view(buffer, page->role, page->degrees, page->index);
     *output = g_steal_pointer(&buffer);
   }
   return gst_scint_flow_after(self, error);

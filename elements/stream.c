@@ -54,6 +54,34 @@ static GstFlowReturn next_view(GstScintElement *self, GstBuffer **output) {
   return gst_scint_flow_after(self, error);
 }
 
+static void report_warning(GstScintElement *self, ScintVerdict *verdict) {
+  if (verdict->warning)
+    gst_scint_report(self, GST_MESSAGE_WARNING, verdict->warning);
+  g_clear_error(&verdict->warning);
+}
+
+static bool admit(GstScintElement *self, GstBuffer *input, ScintVerdict *verdict, GError **error) {
+  const ScintArrival arrival = class_of(self)->info->op->admit
+                                   ? gst_scint_arrival(input, &self->parent.segment)
+                                   : (ScintArrival){0};
+  const bool admitted = scint_lanes_admit(self->worker.lanes, &arrival, verdict, error);
+  self->last_time = GST_BUFFER_PTS(input);
+  report_warning(self, verdict);
+  return admitted;
+}
+
+static GstFlowReturn tune(GstScintElement *self, GstBuffer *input) {
+  g_autoptr(GError) error = NULL;
+  if (!class_of(self)->info->tune(GST_ELEMENT(self), self->active->own,
+                                  scint_lanes_plan(self->worker.lanes), input,
+                                  &self->worker.in_layout, &error))
+    return gst_scint_flow_after(self, error);
+  follow_settings(self, GST_CLOCK_TIME_NONE, false);
+  return gst_base_transform_reconfigure(&self->parent) ? GST_FLOW_OK
+         : GST_PAD_IS_FLUSHING(self->parent.srcpad)    ? GST_FLOW_FLUSHING
+                                                       : GST_FLOW_NOT_NEGOTIATED;
+}
+
 static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **output) {
   GstScintElement *self = (GstScintElement *)transform;
   const GstScintElementInfo *info = class_of(self)->info;
@@ -68,9 +96,11 @@ static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **ou
   if (!input || info->op->gather)
     return GST_FLOW_OK;
 
+  const GstFlowReturn tuned = info->tune ? tune(self, input) : GST_FLOW_OK;
+  if (tuned != GST_FLOW_OK)
+    return tuned;
   ScintVerdict verdict;
-  if (!scint_lanes_admit(self->worker.lanes, &(ScintArrival){gst_scint_get_role(input)}, &verdict,
-                         &error) ||
+  if (!admit(self, input, &verdict, &error) ||
       !gst_scint_worker_process(&self->worker, input, 0, verdict.gives_frame ? output : NULL,
                                 &error) ||
       (info->annotate && !info->annotate(self->active->own, transform->srcpad, *output, &error)))
@@ -85,11 +115,27 @@ static bool was_told_to_end(GstScintElement *self) {
   return self->was_told_to_end;
 }
 
+/* Gives what the operator was still gathering. */
+static bool conclude(GstScintElement *self, GError **error) {
+  ScintVerdict verdict = scint_lanes_conclude(self->worker.lanes);
+  GstBuffer *output = NULL;
+  report_warning(self, &verdict);
+  if (!verdict.gives_frame)
+    return true;
+  if (!gst_scint_worker_process(&self->worker, NULL, 0, &output, error))
+    return false;
+  GST_BUFFER_PTS(output) = self->last_time;
+  const GstFlowReturn flow = gst_pad_push(self->parent.srcpad, output);
+  if (flow == GST_FLOW_NOT_LINKED || flow == GST_FLOW_NOT_NEGOTIATED)
+    GST_ELEMENT_FLOW_ERROR(self, flow);
+  return true;
+}
+
 /* A failure on the last frames must reach the bus before the end does. */
 static gboolean end_stream(GstScintElement *self, GstEvent *end) {
   g_autoptr(GError) error = NULL;
-  if (self->worker.lanes && scint_lanes_finish(self->worker.lanes, &error) &&
-      !was_told_to_end(self))
+  if (self->worker.lanes && conclude(self, &error) &&
+      scint_lanes_finish(self->worker.lanes, &error) && !was_told_to_end(self))
     gst_scint_turntable_check_end(&self->worker, &error);
   gst_scint_flow_after(self, error);
   return PARENT_CLASS->sink_event(&self->parent, end);

@@ -61,7 +61,7 @@ GstBuffer *gst_scint_turntable_next(GstScintWorker *worker, GError **error) {
   GST_BUFFER_DURATION(output) = gst_scint_turntable_time(table) - GST_BUFFER_PTS(output);
   GST_BUFFER_OFFSET(output) = table->total++;
   GST_BUFFER_OFFSET_END(output) = table->total;
-  gst_scint_set_view(output, SCINT_PROJECTION, turn->degrees[view]);
+  gst_scint_set_view(output, SCINT_PROJECTION, turn->degrees[view], view);
   return output;
 }
 

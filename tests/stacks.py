@@ -243,6 +243,29 @@ class Stacks(unittest.TestCase):
         save("small.tif", flats[:, 1:])
         self.assert_reads("data.tif", [], "! scintflatfield flat-location=small.tif", "is 37 x 20")
 
+    def test_a_scan_with_dead_pixels_becomes_a_finite_slice(self):
+        theta = np.arange(60) * 3.0
+        across = np.arange(41) - 20 - 6 * np.cos(np.radians(theta))[:, None, None]
+        counts = 10 + 1000 * np.exp(-0.02 * np.sqrt(np.maximum(81 - across**2, 0)))
+        counts = np.repeat(counts, 3, axis=1).astype("f4")
+        flat = np.full((2, 3, 41), 1010, "f4")
+        counts[5, 1, 0], counts[9, 1, 1], flat[:, 1, 20] = 0, 3, 10
+        sets = {"data": counts, "data_white": flat, "data_dark": flat * 0 + 10, "theta": theta}
+        scan("disc.h5", **{f"exchange__{name}": value for name, value in sets.items()})
+        for rest in "scintslice z=1 interval=60", "scintsinogram ! scintreconstruct":
+            frames, _, error = read("disc.h5", f"! scintflatfield log=true ! {rest}")
+            self.assertEqual((frames.shape, error), ((1, 41, 41), ""))
+            self.assertTrue(np.isfinite(frames).all())
+            self.assertAlmostEqual(frames[0, 20, 26], 0.01, delta=0.001)
+
+    def test_angles_must_match_the_projections(self):
+        save("ten.tif", noise("u2", (10, 4, 9)))
+        self.assertIn("3 angles for 10 views", read("ten.tif", "! scintslice angles=0,1,2")[2])
+        frames, _, error = read("ten.tif", "! scintslice arc=180 views=9")
+        self.assertEqual(len(frames), 9)
+        self.assertIn("more projections than its 9 views", error)
+        self.assertEqual(read("ten.tif", "! scintsinogram arc=180")[0].shape, (1, 10, 9))
+
     @unittest.skipUnless(DATA.is_dir(), "needs the sample files in SCINT_DATA_DIR")
     def test_real_files(self):
         for path in [DATA / "stuck.tif", *(DATA / "tiff").iterdir()]:

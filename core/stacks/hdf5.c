@@ -256,7 +256,7 @@ static bool fetch(Reader *reader, const ScintPage *page, const ScintImage *to, G
   if (may_round && !reader->doubles)
     reader->doubles = g_try_new(double, (size_t)to->width * to->height);
   if (may_round && !reader->doubles)
-    return SCINT_FAIL(error, MEMORY, "There is no memory for a frame. Free some.");
+    return SCINT_NO_MEMORY(error);
   if (!(may_round ? read_rows(set, page->place, H5T_NATIVE_DOUBLE, reader->doubles, to, to->width)
                   : read_rows(set, page->place, types[to->sample], to->data, to,
                               to->pitch / scint_sample_size(to->sample))))

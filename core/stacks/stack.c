@@ -67,6 +67,10 @@ ScintStack *scint_stack_open(const char *location, const char *dataset, GError *
   if (is_tiff(paths[0], &tiff, error))
     stack = tiff || paths[1] ? scint_tiff_open(location, paths, error)
                              : scint_hdf5_open(paths[0], dataset, error);
+  for (guint i = 0, index = 0; stack && i < stack->pages->len; i++) {
+    scint_stack_page(stack, i)->index = (int)index;
+    index += scint_stack_page(stack, i)->role == SCINT_PROJECTION;
+  }
   g_prefix_error(stack ? &stack->damage : error, "%s: ", location);
   return stack;
 }

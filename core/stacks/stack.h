@@ -8,6 +8,7 @@ typedef struct {
   uint32_t source; /* the reader's: which file or data set, and where in it */
   uint64_t place, raw_offset;
   ScintRole role;
+  int index;      /* among the projections */
   double degrees; /* NaN: unknown */
 } ScintPage;
 

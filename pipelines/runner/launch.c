@@ -34,26 +34,36 @@ static GList *scint_elements(GstElement *pipeline) {
   return elements;
 }
 
+/* A path counts from the folder where it was typed. */
 static bool apply_setting(GstElement *pipeline, const char *setting, GError **error) {
   g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
+  g_autofree char *text = g_str_has_suffix(parts[0], "location") && *parts[1]
+                              ? g_canonicalize_filename(parts[1], NULL)
+                              : g_strdup(parts[1]);
   g_autoptr(GList) elements = scint_elements(pipeline);
-  bool applied = false;
+  g_autoptr(GstElement) source = gst_bin_get_by_name(GST_BIN(pipeline), "source");
+  if (source && g_object_class_find_property(G_OBJECT_GET_CLASS(source), "dataset"))
+    elements = g_list_prepend(elements, source);
+  bool known = false, applied = false;
   for (const GList *element = elements; element; element = element->next) {
     GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element->data), parts[0]);
     g_auto(GValue) value = G_VALUE_INIT;
     if (!spec || !(spec->flags & G_PARAM_WRITABLE))
       continue;
-    if (!gst_value_deserialize(g_value_init(&value, spec->value_type), parts[1])) {
-      g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                  "'%s' is no value for %s. See docs/elements.md.", parts[1], parts[0]);
-      return false;
-    }
+    known = true;
+    if (spec->value_type == G_TYPE_STRING)
+      g_value_set_string(g_value_init(&value, G_TYPE_STRING), text);
+    else if (!gst_value_deserialize(g_value_init(&value, spec->value_type), text))
+      continue;
     g_object_set_property(element->data, parts[0], &value);
     applied = true;
   }
-  if (!applied)
+  if (!known)
     g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION,
                 "No Scint element here has the property %s. See docs/elements.md.", parts[0]);
+  else if (!applied)
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                "'%s' is no value for %s. See docs/elements.md.", parts[1], parts[0]);
   return applied;
 }
 
@@ -72,6 +82,10 @@ static gboolean on_message(G_GNUC_UNUSED GstBus *bus, GstMessage *message, void 
     g_autoptr(GError) warning = NULL;
     gst_message_parse_warning(message, &warning, NULL);
     g_printerr("%s\n", warning->message);
+  } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_INFO) {
+    g_autoptr(GError) news = NULL;
+    gst_message_parse_info(message, &news, NULL);
+    g_print("%s\n", news->message);
   } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR && !run->error) {
     gst_message_parse_error(message, &run->error, NULL);
     g_prefix_error(&run->error, "%s: ", GST_MESSAGE_SRC_NAME(message));

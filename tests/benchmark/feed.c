@@ -39,7 +39,7 @@ static GstElement *launch(const char *caps, const char *elements, const char *si
   return gst_object_ref_sink(pipeline);
 }
 
-static void play_to_the_end(GstElement *pipeline) {
+void play_to_the_end(GstElement *pipeline) {
   gst_element_set_state(pipeline, GST_STATE_PLAYING);
   g_autoptr(GstMessage) message = gst_bus_timed_pop_filtered(
       GST_ELEMENT_BUS(pipeline), GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
@@ -98,12 +98,15 @@ static void send_frame(GstAppSrc *source, G_GNUC_UNUSED guint length, void *data
   const bool between_volumes = feed->sent % MAX(feed->turn.slices, 1) == 0;
   GstBuffer *frame = feed->frames->pdata[feed->sent++ % feed->frames->len];
   feed->sent_at = g_get_monotonic_time();
-  if (g_atomic_int_get(&feed->stretches) > STRETCHES && between_volumes)
+  if (g_atomic_int_get(&feed->stretches) > STRETCHES && between_volumes) {
     gst_app_src_end_of_stream(source);
-  else
-    gst_app_src_push_buffer(source, feed->origin == FROM_PINNED && feed->sent > 1
-                                        ? pinned_frame(feed, source, frame)
-                                        : gst_buffer_ref(frame));
+    return;
+  }
+  frame = feed->origin == FROM_PINNED && feed->sent > 1 ? pinned_frame(feed, source, frame)
+                                                        : gst_buffer_copy(frame);
+  GST_BUFFER_OFFSET(frame) = feed->sent - 1;
+  GST_BUFFER_OFFSET_END(frame) = feed->sent;
+  gst_app_src_push_buffer(source, frame);
 }
 
 static void read_output(GstBuffer *output) {

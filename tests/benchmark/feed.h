@@ -34,4 +34,6 @@ typedef struct {
 Timing time_elements(const char *elements, GstBuffer *frame, const char *caps, Origin origin,
                      gboolean sink_reads, Turn turn);
 
+void play_to_the_end(GstElement *pipeline);
+
 G_END_DECLS

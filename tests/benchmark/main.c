@@ -304,6 +304,33 @@ static void run_inspection(void) {
   run_analysis((Case){inspect, U16, 1920, 1080, FROM_HOST, .content = PITS}, true);
 }
 
+/* The path of a new temporary TIFF. */
+static char *flat_file(int width, int height) {
+  char *path = NULL;
+  g_close(g_file_open_tmp("flat-XXXXXX.tif", &path, NULL), NULL);
+  g_autofree char *line =
+      g_strdup_printf("videotestsrc pattern=white num-buffers=1 ! "
+                      "video/x-raw,format=GRAY16_LE,width=%d,height=%d ! scinttiffsink location=%s",
+                      width, height, path);
+  g_autoptr(GstElement) pipeline = gst_object_ref_sink(gst_parse_launch(line, NULL));
+  play_to_the_end(pipeline);
+  gst_element_set_state(pipeline, GST_STATE_NULL);
+  return path;
+}
+
+static void run_flat_field(void) {
+  const char *rests[] = {"", " log=true",
+                         " ! scintmorph op=tophat shape=ellipse size=31 ! scintthreshold ! "
+                         "scintblobs min-area=4 ! queue ! scintresults"};
+  g_autofree char *path = flat_file(3840, 2160);
+  for (size_t i = 0; i < G_N_ELEMENTS(rests); i++)
+    for (Origin origin = FROM_DEVICE; origin <= (i == 2 ? FROM_HOST : FROM_DEVICE); origin++) {
+      g_autofree char *line = g_strdup_printf("scintflatfield flat-location=%s%s", path, rests[i]);
+      run((Case){line, U16, 3840, 2160, origin, i == 2, .content = SPOTS});
+    }
+  g_remove(path);
+}
+
 static void run_projection(void) {
   const struct {
     int width, height;
@@ -330,11 +357,25 @@ static void run_projection(void) {
 }
 
 static void run_reconstruction(void) {
-  run((Case){"scintreconstruct arc=180", F32, 2048, 1800, .origin = FROM_DEVICE});
-  run((Case){"scintreconstruct arc=360 beam=fan source-distance=4096", F32, 2048, 1800,
-             .origin = FROM_DEVICE});
-  run((Case){"scintreconstruct arc=180 method=sirt iterations=10", F32, 1024, 1024,
-             .origin = FROM_DEVICE});
+  const struct {
+    int bins, views;
+    const char *settings;
+  } scans[] = {{2048, 1800, "arc=180"},
+               {2048, 1800, "arc=180 transposed=true"},
+               {2048, 1800, "arc=360 beam=fan source-distance=4096"},
+               {1024, 1024, "arc=180 method=sirt iterations=10"},
+               {640, 181, "arc=180 axis=296"},
+               {1501, 901, "arc=180 pixel-size=2 bin-size=1 slice-width=750"},
+               {256, 10, "arc=180 method=dart levels=0,1"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(scans); i++) {
+    g_autofree char *element = g_strconcat("scintreconstruct ", scans[i].settings, NULL);
+    run((Case){element, F32, scans[i].bins, scans[i].views, .origin = FROM_DEVICE});
+  }
+  const char *cone = "scintslice planes=xyz beam=cone source-distance=4096 arc=360 views=1800";
+  for (Origin origin = FROM_DEVICE; origin <= FROM_HOST; origin++)
+    run((Case){cone, U16, 2048, 2048, .origin = origin});
+  run((Case){"scintslice arc=180 views=1800", U16, 2048, 2048, .origin = FROM_DEVICE});
+  run((Case){"scintslice arc=180 views=180", U16, 640, 480, .origin = FROM_DEVICE});
 }
 
 /* A turn of a cone that leans by 20 degrees. */
@@ -404,6 +445,7 @@ int main(int argc, char **argv) {
     run_every_size();
   run_extrema();
   run_inspection();
+  run_flat_field();
   run_projection();
   run_volumes();
   run_reconstruction();

@@ -28,13 +28,15 @@ Grid *oracle_back_project(const Grid *sinogram, const ScanCase *scan, int width,
   return slice;
 }
 
-Grid *oracle_ramp_filter(const Grid *sinogram) {
-  Grid *filtered = grid_new(sinogram->width, sinogram->height);
+Grid *oracle_fbp(const Grid *sinogram, const ScanCase *scan, int width, int height) {
+  g_autoptr(Grid) filtered = grid_new(sinogram->width, sinogram->height);
+  const double share = G_PI / sinogram->height / (scan->voxel[0] * scan->voxel[0]);
   for (int v = 0; v < sinogram->height; v++)
     for (int b = 0; b < sinogram->width; b++)
       for (int k = 0; k < sinogram->width; k++)
-        AT(filtered, b, v) += AT(sinogram, k, v) * (k == b        ? 0.25
-                                                    : (k - b) % 2 ? -1 / pow(G_PI * (k - b), 2)
-                                                                  : 0);
-  return filtered;
+        AT(filtered, b, v) += share * AT(sinogram, k, v) *
+                              (k == b        ? 0.25
+                               : (k - b) % 2 ? -1 / pow(G_PI * (k - b), 2)
+                                             : 0);
+  return oracle_back_project(filtered, scan, width, height, 0);
 }

@@ -71,5 +71,5 @@ double oracle_otsu_level(const Grid *image, bool is_integer);
 Grid *oracle_back_project(const Grid *sinogram, const ScanCase *scan, int width, int height,
                           int power);
 
-/* With no window. */
-Grid *oracle_ramp_filter(const Grid *sinogram);
+/* For even parallel views, with no window. */
+Grid *oracle_fbp(const Grid *sinogram, const ScanCase *scan, int width, int height);

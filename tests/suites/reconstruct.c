@@ -32,40 +32,128 @@ static Grid *sirt_by_oracle(const Vector *vector, const ScanCase *scan, int widt
   return slice;
 }
 
-/* The vectors are by the transposed projector, and the oracles by our back projector. */
-static void check_vector(const Vector *vector) {
-  g_autoptr(Grid) vectors = vector_array(vector, "vectors");
-  const char *filter =
-      json_object_get_string_member_with_default(vector->parameters, "filter", NULL);
-  const int width = vector_int(vector, "width"), height = vector_int(vector, "height");
+static char *tiff_file(const Grid *image) {
+  char *path = NULL;
+  g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+  g_autofree char *line = g_strdup_printf("scinttiffsink location=%s", path);
+  GstHarness *harness = gst_harness_new_parse(line);
+  g_autofree char *caps = frame_caps(F32->format, image->width, image->height);
+  gst_harness_set_src_caps_str(harness, caps);
+  fail_unless_equals_int(gst_harness_push(harness, frame_from_grid(image, F32, TIGHT_STRIDE)),
+                         GST_FLOW_OK);
+  gst_harness_teardown(harness);
+  return path;
+}
+
+static ScanCase scan_of(const Vector *vector, const Grid *vectors) {
   const double side = number(vector, "pixel_size", 1);
-  const ScanCase scan = {vectors, strstr(vector->name, "fan"), vector_int(vector, "bins"),
-                         .supersampling = 1, .voxel = {side, side}};
-  g_autofree char *path = vectors_file(vectors);
+  return (ScanCase){vectors, strstr(vector->name, "fan"), vector_int(vector, "bins"),
+                    .supersampling = 1, .voxel = {side, side}};
+}
+
+static const char *filter_of(const Vector *vector) {
+  return json_object_get_string_member_with_default(vector->parameters, "filter", NULL);
+}
+
+static Grid *reconstruct(const Vector *vector, const ScanCase *scan, const Grid *sinogram,
+                         const char *settings) {
+  const char *filter = filter_of(vector);
+  g_autofree char *path = vectors_file(scan->vectors);
   g_autoptr(Rig) rig =
       rig_new("scintreconstruct method=%s filter=%s cutoff=%g iterations=%g relaxation=%g min=%g "
-              "max=%g beam=%d pixel-size=%g slice-width=%d slice-height=%d vectors-location=%s",
+              "max=%g beam=%d pixel-size=%g slice-width=%d slice-height=%d vectors-location=%s %s",
               filter ? "fbp" : "sirt", filter ? filter : "hann", number(vector, "cutoff", 1),
               number(vector, "iterations", 0), number(vector, "relaxation", 1),
-              number(vector, "min", -INFINITY), number(vector, "max", -INFINITY), scan.divergent,
-              side, width, height, path);
-  g_autoptr(Grid) got = rig_filter(rig, vector->input, vector->type, TIGHT_STRIDE);
+              number(vector, "min", -INFINITY), number(vector, "max", -INFINITY), scan->divergent,
+              scan->voxel[0], vector->expected->width, vector->expected->height, path, settings);
+  Grid *slice = rig_filter(rig, sinogram, F32, TIGHT_STRIDE);
   g_remove(path);
-  fail_unless(rms_relative_error(got, vector->expected) < 0.05, "%s: %g", vector->name,
-              rms_relative_error(got, vector->expected));
-  if (filter && !g_str_equal(filter, "ram-lak"))
+  return slice;
+}
+
+/* The vector's sinogram has had the share of the fixed pixels taken out, which we do ourselves. */
+static Grid *reconstruct_masked(const Vector *vector, const ScanCase *scan) {
+  g_autoptr(Grid) mask = vector_array(vector, "mask"), start = vector_array(vector, "start"),
+                  fixed = grid_copy(start);
+  for (size_t i = 0; i < grid_count(fixed); i++)
+    fixed->values[i] *= !mask->values[i];
+  g_autoptr(Grid) sinogram = oracle_project(fixed, scan);
+  for (size_t i = 0; i < grid_count(sinogram); i++)
+    sinogram->values[i] += vector->input->values[i];
+  g_autofree char *mask_path = vectors_file(mask), *start_path = tiff_file(start),
+                  *settings = g_strdup_printf("transposed=true mask-location=%s start-location=%s",
+                                              mask_path, start_path);
+  Grid *slice = reconstruct(vector, scan, sinogram, settings);
+  g_remove(mask_path);
+  g_remove(start_path);
+  return slice;
+}
+
+/* The vectors are by the transposed projector, which a fan does not have. */
+static void check_vector(const Vector *vector) {
+  g_autoptr(Grid) vectors = vector_array(vector, "vectors");
+  const ScanCase scan = scan_of(vector, vectors);
+  g_autoptr(Grid) got =
+      strstr(vector->name, "masked")
+          ? reconstruct_masked(vector, &scan)
+          : reconstruct(vector, &scan, vector->input, scan.divergent ? "" : "transposed=true");
+  const double error =
+      (scan.divergent ? rms_relative_error : max_relative_error)(got, vector->expected);
+  fail_unless(
+      error < (scan.divergent ? 0.05 : json_object_get_double_member(vector->tolerance, "value")),
+      "%s: %g", vector->name, error);
+}
+
+static void check_against_oracle(const Vector *vector) {
+  const char *filter = filter_of(vector);
+  if ((filter && !g_str_equal(filter, "ram-lak")) || strstr(vector->name, "masked"))
     return;
-  g_autoptr(Grid) filtered = oracle_ramp_filter(vector->input);
-  g_autoptr(Grid) weighed = scaled_grid(filtered, G_PI / filtered->height / (side * side), 0);
-  g_autoptr(Grid) want = filter ? oracle_back_project(weighed, &scan, width, height, 0)
+  g_autoptr(Grid) vectors = vector_array(vector, "vectors");
+  const ScanCase scan = scan_of(vector, vectors);
+  const int width = vector->expected->width, height = vector->expected->height;
+  g_autoptr(Grid) got = reconstruct(vector, &scan, vector->input, "");
+  g_autoptr(Grid) want = filter ? oracle_fbp(vector->input, &scan, width, height)
                                 : sirt_by_oracle(vector, &scan, width, height);
-  fail_unless(max_relative_error(got, want) < 1e-4, "%s: %g from the oracle", vector->name,
+  fail_unless(max_relative_error(got, want) < 1e-4, "%s: %g", vector->name,
               max_relative_error(got, want));
 }
 
 TEST(vectors) {
   fail_unless_equals_int(for_each_vector("fbp2d", check_vector), 7);
-  fail_unless_equals_int(for_each_vector("sirt2d", check_vector), 5);
+  fail_unless_equals_int(for_each_vector("sirt2d", check_vector), 6);
+}
+
+TEST(the_usual_back_projector_agrees_with_its_oracle) {
+  fail_unless_equals_int(for_each_vector("fbp2d", check_against_oracle), 7);
+  fail_unless_equals_int(for_each_vector("sirt2d", check_against_oracle), 6);
+}
+
+/* Large and small tiles, bins too fine for either, and slices that reach past the detector. */
+TEST(any_size_and_bin_agrees_with_the_oracle) {
+  const struct {
+    int width, height, bins, views;
+    double bin_size;
+  } cases[] = {{1, 1, 1, 1, 1},
+               {67, 33, 3, 17, 1},
+               {801, 767, 700, 18, 1},
+               {97, 65, 219, 33, 0.5},
+               {40, 70, 300, 5, 0.3}};
+  g_autoptr(GRand) rand = g_rand_new_with_seed(3);
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Grid) degrees = grid_new(cases[i].views, 1),
+                    sinogram = random_grid(rand, U8, cases[i].bins, cases[i].views);
+    for (int v = 0; v < degrees->width; v++)
+      degrees->values[v] = 180.0 * v / degrees->width;
+    g_autoptr(Grid) vectors = circle_vectors(&(Circle){2, .bin_size = cases[i].bin_size}, degrees);
+    g_autoptr(Grid) want = oracle_fbp(sinogram, &(ScanCase){vectors, .voxel = {1, 1}},
+                                      cases[i].width, cases[i].height);
+    g_autoptr(Rig) rig =
+        rig_new("scintreconstruct arc=180 bin-size=%g slice-width=%d slice-height=%d",
+                cases[i].bin_size, cases[i].width, cases[i].height);
+    g_autoptr(Grid) got = rig_filter(rig, sinogram, U8, 3);
+    fail_unless(max_relative_error(got, want) < 1e-4, "case %zu: %g", i,
+                max_relative_error(got, want));
+  }
 }
 
 static Grid *disc(int width, int height, double x0, double y0, double radius) {
@@ -105,6 +193,52 @@ TEST(a_disc_keeps_its_value_and_place_in_any_scan) {
   }
 }
 
+static double reported_axis(GstBus *bus) {
+  g_autoptr(GstMessage) message = gst_bus_pop_filtered(bus, GST_MESSAGE_INFO);
+  const GstStructure *details = NULL;
+  double axis = NAN;
+  fail_unless(message, "no axis was reported");
+  gst_message_parse_info_details(message, &details);
+  gst_structure_get_double(details, "axis", &axis);
+  return axis;
+}
+
+TEST(the_axis_is_found_and_gives_the_same_slice_when_fed_back) {
+  const struct {
+    const char *scan;
+    int bins;
+    double axis;
+  } cases[] = {{"arc=180", 64, 31.5},
+               {"arc=180", 65, 32},
+               {"arc=180 start-angle=70", 100, 57.3},
+               {"arc=-270", 100, 40.8},
+               {"arc=360", 60, 14.25},
+               {"arc=360 beam=fan source-distance=150", 100, 44.6}};
+  g_autoptr(Grid) image = disc(64, 64, 40, 25, 12), other = disc(64, 64, 22, 36, 6);
+  for (size_t i = 0; i < grid_count(image); i++)
+    image->values[i] += 2 * other->values[i];
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Rig) scanner = rig_new("scintproject views=120 %s bins=%d axis=%g", cases[i].scan,
+                                     cases[i].bins, cases[i].axis);
+    g_autoptr(Grid) sinogram = rig_filter(scanner, image, F32, DEFAULT_STRIDE);
+    g_autoptr(Rig) finder = rig_new("scintreconstruct %s find-axis=true", cases[i].scan);
+    g_autoptr(Grid) found = rig_filter(finder, sinogram, F32, DEFAULT_STRIDE);
+    const double axis = reported_axis(finder->bus);
+    fail_unless(fabs(axis - cases[i].axis) < 0.15, "%s: %g for %g", cases[i].scan, axis,
+                cases[i].axis);
+    g_autoptr(Rig) told = rig_new("scintreconstruct %s axis=%.2f", cases[i].scan, axis);
+    g_autoptr(Grid) again = rig_filter(told, sinogram, F32, DEFAULT_STRIDE);
+    assert_grids_equal(again, found, F32, cases[i].scan);
+  }
+}
+
+TEST(a_blank_sinogram_leaves_the_axis_alone) {
+  g_autoptr(Grid) blank = grid_new(30, 90);
+  g_autoptr(Rig) rig = rig_new("scintreconstruct arc=180 find-axis=true");
+  g_autoptr(Grid) slice = rig_filter(rig, blank, F32, DEFAULT_STRIDE);
+  fail_if(gst_bus_pop_filtered(rig->bus, GST_MESSAGE_INFO));
+}
+
 static int mislabelled(const char *settings, const Grid *phantom) {
   g_autoptr(Rig) rig = rig_new("scintproject views=10 ! scintreconstruct %s", settings);
   g_autoptr(Grid) slice = rig_filter(rig, phantom, F32, DEFAULT_STRIDE);
@@ -141,12 +275,17 @@ TEST(a_ray_that_is_not_finite_leaves_the_slice_finite) {
 }
 
 TEST(bad_settings) {
-  const char *cases[][2] = {{"", "Set arc"},
-                            {"angles=0,1,2", "3 angles or vectors for a sinogram of 24"},
-                            {"arc=180 bins=5", "has 32 bins"},
-                            {"arc=180 method=dart", "Set levels"},
-                            {"arc=180 min=1 max=0", "below min"},
-                            {"arc=180 beam=fan source-distance=90", "this fan needs 200"}};
+  const char *cases[][2] = {
+      {"", "Set arc"},
+      {"angles=0,1,2", "3 angles or vectors for a sinogram of 24"},
+      {"arc=180 bins=5", "has 32 bins"},
+      {"arc=180 method=dart", "Set levels"},
+      {"arc=180 min=1 max=0", "below min"},
+      {"arc=90 find-axis=true", "face each other"},
+      {"arc=180 start-location=x.tif", "for SIRT"},
+      {"arc=180 method=sirt start-location=missing.tif", "start-location missing.tif"},
+      {"arc=360 beam=fan source-distance=90 transposed=true", "for parallel beams"},
+      {"arc=180 beam=fan source-distance=90", "this fan needs 200"}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(GstElement) pipeline =
         pipeline_new("videotestsrc ! video/x-raw,format=GRAY8,width=32,height=24 ! "

@@ -33,7 +33,7 @@ TEST(bad_settings) {
       {"scintconvert colormap=inferno ! video/x-raw,format=GRAY8", "needs colour output"},
       {"scintproject angles=0,ten", "angles: 'ten' is not a finite number"},
       {"scintproject angles=0,,2", "missing after number 1"},
-      {"scintproject angles=0,1 views=3", "views is 3, but there are 2 angles"},
+      {"scintproject angles=0,1 views=3", "2 angles for 3 views"},
       {"scintproject views=3 axis-corrections=1,2", "2 axis-corrections for 3 views"},
       {"scintproject angles=0 angles-location=a", "Both angles and angles-location"},
       {"scintproject angles-location=/no/such/file", "angles-location /no/such/file"},

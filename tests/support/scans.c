@@ -85,3 +85,41 @@ Grid *project_by_vectors(const Grid *object, const SampleType *type, const ScanC
   g_unlink(path);
   return pull_views(rig, scan->slices ? scan->vectors->height : 1);
 }
+
+Grid *ball_volume(int side, int slices, const double centre[3], double radius) {
+  Grid *volume = grid_new(side, side * slices);
+  for (int z = 0; z < slices; z++)
+    for (int y = 0; y < side; y++)
+      for (int x = 0; x < side; x++)
+        AT(volume, x, z * side + y) =
+            CLAMP(radius + 0.5 - hypot(hypot(x - centre[0], y - centre[1]), z - centre[2]), 0, 1);
+  return volume;
+}
+
+Grid *scan_volume(const Grid *volume, int slices, int views, const char *settings) {
+  g_autoptr(Rig) rig = rig_new("scintproject3d slices=%d views=%d %s", slices, views, settings);
+  push_volume(rig, volume, F32, slices);
+  return pull_views(rig, views);
+}
+
+void push_view(Rig *rig, const Grid *projections, int views, int number) {
+  const int rows = projections->height / views;
+  g_autoptr(Grid) view = grid_rows(projections, number % views * rows, rows);
+  GstBuffer *frame = frame_from_grid(view, F32, TIGHT_STRIDE);
+  GST_BUFFER_OFFSET(frame) = number;
+  GST_BUFFER_OFFSET_END(frame) = number + 1;
+  GST_BUFFER_PTS(frame) = number * GST_SECOND / 10;
+  if (!gst_pad_has_current_caps(rig->harness->srcpad))
+    rig_set_caps(rig, F32->format, view->width, rows);
+  if (gst_harness_push(rig->harness, frame) != GST_FLOW_OK)
+    assert_message(rig->bus, GST_MESSAGE_ERROR, "no error at all");
+}
+
+Grid *last_frame(Rig *rig) {
+  g_autoptr(GstBuffer) last = NULL;
+  fail_unless(gst_harness_push_event(rig->harness, gst_event_new_eos()));
+  for (GstBuffer *next; (next = gst_harness_try_pull(rig->harness)); last = next)
+    gst_clear_buffer(&last);
+  fail_unless(last, "%s gave nothing", rig->line);
+  return rig_read(rig, last);
+}

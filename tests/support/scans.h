@@ -30,3 +30,15 @@ void push_volume(Rig *rig, const Grid *volume, const SampleType *type, int slice
 
 /* The projections that have come out, one below another. */
 Grid *pull_views(Rig *rig, int views);
+
+/* A ball of 1 with a soft edge. */
+Grid *ball_volume(int side, int slices, const double centre[3], double radius);
+
+/* Through scintproject3d with these settings. */
+Grid *scan_volume(const Grid *volume, int slices, int views, const char *settings);
+
+/* Pushes one of the projections, as frame `number` of a camera that takes 10 a second. */
+void push_view(Rig *rig, const Grid *projections, int views, int number);
+
+/* Ends the stream, and gives the last frame that came out. */
+Grid *last_frame(Rig *rig);

@@ -1,0 +1,11 @@
+/* Finds the bin on which the axis lands, from views that mirror each other. */
+#pragma once
+
+#include "core/geometry.h"
+
+/* Whether the scan has such views. */
+bool scint_axis_check(const ScintScan *scan, GError **error);
+
+/* To a hundredth of a bin, in the middle three quarters of the detector. NaN if the sinogram, which
+ * is on the host, shows nothing. */
+double scint_axis_find(const ScintScan *scan, const ScintImage *sinogram);
