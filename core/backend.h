@@ -27,7 +27,7 @@ typedef struct ScintBlobSearch ScintBlobSearch;
 typedef struct ScintProjection ScintProjection;
 typedef struct ScintFft ScintFft;
 typedef struct ScintFourier ScintFourier;
-typedef struct ScintVolume ScintVolume;
+typedef struct ScintSlices ScintSlices;
 typedef struct ScintBatch ScintBatch;
 typedef struct ScintStep ScintStep;
 typedef struct ScintBackProjection ScintBackProjection;
@@ -113,7 +113,7 @@ struct ScintBackend {
   void (*fft)(ScintQueue *queue, void *state, void *from, void *to);
   void (*fourier_step)(ScintQueue *queue, const ScintFourier *fourier);
 
-  void (*store_slice)(ScintQueue *queue, const ScintVolume *volume, const ScintImage *slice, int z);
+  void (*store_slices)(ScintQueue *queue, const ScintSlices *slices);
   void (*cast)(ScintQueue *queue, const ScintBatch *batch);
   void (*blend_slices)(ScintQueue *queue, const ScintBatch *batch, int view, const ScintImage *to);
 

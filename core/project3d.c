@@ -4,6 +4,8 @@
 #include "core/volume_math.h"
 
 #define MAX_BATCH 32
+#define STAGED_SLICES                                                                              \
+  16 /* gathered before they are stored, which then writes whole lines of the cache */
 #define MAX_CROSS_SECTION (1 << 28) /* so that strides are ints */
 
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
 typedef struct {
   const Plan *plan;
   ScintImage luma;
+  ScintImage staged; /* no data for a thin volume */
   float *memory;
   ScintVolume volume;
   const ScintCastView *views;
@@ -142,6 +145,12 @@ static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
   projector->volume = plan->volume;
   projector->volume.voxels =
       projector->memory ? projector->memory + first_voxel(&plan->volume) : NULL;
+  if (size[2] >= 4 * STAGED_SLICES) {
+    const size_t pitch = sizeof(float) * size[0];
+    projector->staged =
+        (ScintImage){scint_workspace_zeros(workspace, pitch * size[1] * STAGED_SLICES),
+                     (ptrdiff_t)pitch, size[0], size[1] * STAGED_SLICES, SCINT_F32};
+  }
   projector->luma = scint_luma_prepare(workspace, &base->in);
   projector->views =
       scint_workspace_upload(workspace, plan->views, sizeof *plan->views * base->turn.views);
@@ -157,12 +166,26 @@ static void inherit(void *state, ScintQueue *queue, const void *old_state) {
   const Projector *projector = state, *old = old_state;
   const size_t bytes = bytes_of(&projector->volume);
   queue->device.backend->copy(queue, projector->memory, bytes, old->memory, bytes, bytes, 1);
+  if (old->staged.data)
+    scint_queue_copy_image(queue, &projector->staged, &old->staged);
 }
 
 static void gather(void *state, ScintQueue *queue, const ScintJob *job) {
   Projector *projector = state;
-  const ScintImage slice = scint_luma(queue, &job->in, &projector->luma);
-  queue->device.backend->store_slice(queue, &projector->volume, &slice, job->number);
+  ScintSlices slices = {scint_luma(queue, &job->in, &projector->luma), 1, job->number,
+                        projector->volume};
+  const ScintImage *staged = &projector->staged;
+  const int place = job->number % STAGED_SLICES, height = slices.first.height;
+  if (staged->data) {
+    const ScintVolume layer = {(float *)scint_image_row(staged, place * height),
+                               .strides = {sizeof(float), (int)staged->pitch}};
+    queue->device.backend->store_slices(queue, &(ScintSlices){slices.first, 1, 0, layer});
+    slices = (ScintSlices){scint_image_part(*staged, 0, 0, staged->width, height), place + 1,
+                           job->number - place, projector->volume};
+  }
+  if (!staged->data || slices.count == STAGED_SLICES ||
+      job->number + 1 == projector->volume.size[2])
+    queue->device.backend->store_slices(queue, &slices);
   projector->batch.n_views = 0;
 }
 

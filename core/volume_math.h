@@ -9,7 +9,7 @@
 
 /* Stored with z fastest, which serves rays along x and along y alike. 32 floats past the margins
  * may be read. */
-typedef struct ScintVolume {
+typedef struct {
   float *voxels;           /* voxel (0, 0, 0) */
   int size[3], strides[3]; /* in bytes */
 } ScintVolume;
@@ -168,8 +168,14 @@ SCINT_INLINE float scint_blend_slices(const ScintBatch *batch, int view, int bin
   return sum / (float)batch->supersampling;
 }
 
-SCINT_INLINE void scint_store_voxel(const ScintVolume *volume, const ScintImage *slice, int x,
-                                    int y, int z) {
-  ((float *)scint_step(scint_step(volume->voxels, x, volume->strides[0]), y,
-                       volume->strides[1]))[z] = scint_image_at(slice, x, y);
+typedef struct ScintSlices {
+  ScintImage first; /* the others lie below it */
+  int count, z;
+  ScintVolume to;
+} ScintSlices;
+
+SCINT_INLINE void scint_store_voxel(const ScintSlices *slices, int x, int y, int k) {
+  ((float *)scint_step(scint_step(slices->to.voxels, x, slices->to.strides[0]), y,
+                       slices->to.strides[1]))[slices->z + k] =
+      scint_image_at(&slices->first, x, k * slices->first.height + y);
 }

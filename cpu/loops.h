@@ -58,8 +58,7 @@ void scint_cpu_project(ScintQueue *queue, void *state, const ScintImage *image,
 void *scint_cpu_prepare_fft(ScintWorkspace *workspace, const ScintFft *shape);
 void scint_cpu_fft(ScintQueue *queue, void *state, void *from, void *to);
 void scint_cpu_fourier_step(ScintQueue *queue, const ScintFourier *fourier);
-void scint_cpu_store_slice(ScintQueue *queue, const ScintVolume *volume, const ScintImage *slice,
-                           int z);
+void scint_cpu_store_slices(ScintQueue *queue, const ScintSlices *slices);
 void scint_cpu_cast(ScintQueue *queue, const ScintBatch *batch);
 void scint_cpu_blend_slices(ScintQueue *queue, const ScintBatch *batch, int view,
                             const ScintImage *to);

@@ -4,12 +4,12 @@
 #define RUN 16 /* rays side by side */
 #define SLICES_AT_ONCE 64
 
-void scint_cpu_store_slice(G_GNUC_UNUSED ScintQueue *queue, const ScintVolume *volume,
-                           const ScintImage *slice, int z) {
+void scint_cpu_store_slices(G_GNUC_UNUSED ScintQueue *queue, const ScintSlices *slices) {
 #pragma omp parallel for
-  for (int y = 0; y < slice->height; y++)
-    for (int x = 0; x < slice->width; x++)
-      scint_store_voxel(volume, slice, x, y, z);
+  for (int y = 0; y < slices->first.height; y++)
+    for (int x = 0; x < slices->first.width; x++)
+      for (int k = 0; k < slices->count; k++)
+        scint_store_voxel(slices, x, y, k);
 }
 
 SCINT_VECTORISED static void cast_rays(const ScintBatch *batch, int v, int bin, int top) {

@@ -39,7 +39,7 @@ void project(ScintQueue *queue, void *state, const ScintImage *image, const Scin
 void *prepare_fft(ScintWorkspace *workspace, const ScintFft *shape);
 void fft(ScintQueue *queue, void *state, void *from, void *to);
 void fourier_step(ScintQueue *queue, const ScintFourier *fourier);
-void store_slice(ScintQueue *queue, const ScintVolume *volume, const ScintImage *slice, int z);
+void store_slices(ScintQueue *queue, const ScintSlices *slices);
 void cast(ScintQueue *queue, const ScintBatch *batch);
 void blend_slices(ScintQueue *queue, const ScintBatch *batch, int view, const ScintImage *to);
 void take_step(ScintQueue *queue, const ScintStep *step);

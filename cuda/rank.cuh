@@ -104,8 +104,8 @@ __global__ void list_entries(const __grid_constant__ SettleArgs<Source> args) {
 /* Adds all of a source's entries. A source gives them from a map of bits: it has words(), and
  * visit_word(word, visit), which calls visit(entry) for each. */
 template <class Source>
-void add_listing(Chain &chain, const Ranking &list, const Source &source, int words) {
-  chain.add(list_entries<Source>, {scint_div_up(words, 256), 256},
+void add_listing(Chain &chain, const Ranking &list, const Source &source) {
+  chain.add(list_entries<Source>, {scint_div_up(int(source.words()), 256), 256},
             SettleArgs<Source>{list, source});
 }
 

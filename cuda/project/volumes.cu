@@ -9,18 +9,12 @@
 namespace scint {
 namespace {
 
-struct SliceArgs {
-  ScintVolume volume;
-  ScintImage slice;
-  int z;
-};
-
 constexpr int THREADS = 128;
 
-__global__ void store_voxels(const __grid_constant__ SliceArgs args) {
-  const int x = blockIdx.x * THREADS + threadIdx.x;
-  if (x < args.slice.width)
-    scint_store_voxel(&args.volume, &args.slice, x, blockIdx.y, args.z);
+__global__ void store_voxels(const __grid_constant__ ScintSlices slices) {
+  const int x = blockIdx.x * blockDim.y + threadIdx.y;
+  if (x < slices.first.width)
+    scint_store_voxel(&slices, x, blockIdx.y, threadIdx.x);
 }
 
 /* All lanes must be on the same plane to share lines of the cache. */
@@ -144,9 +138,12 @@ Grid grid_over(int width, int height, int depth = 1) {
 
 } // namespace
 
-void store_slice(ScintQueue *queue, const ScintVolume *volume, const ScintImage *slice, int z) {
-  launch(queue, store_voxels, grid_over(slice->width, slice->height),
-         SliceArgs{*volume, *slice, z});
+void store_slices(ScintQueue *queue, const ScintSlices *slices) {
+  const int across = 512 / slices->count;
+  launch(queue, store_voxels,
+         {dim3(scint_div_up(slices->first.width, across), slices->first.height),
+          dim3(slices->count, across)},
+         *slices);
 }
 
 void cast(ScintQueue *queue, const ScintBatch *batch) {

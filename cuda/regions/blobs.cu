@@ -68,7 +68,7 @@ __global__ void sum_areas(const __grid_constant__ BlobArgs args) {
 struct Roots {
   ScintBlobSearch search;
 
-  __device__ __forceinline__ size_t words() const {
+  __host__ __device__ size_t words() const {
     return size_t(search.forest.words) * search.forest.height;
   }
 
@@ -164,7 +164,7 @@ void *prepare_blobs(ScintWorkspace *workspace, const ScintBlobSearch *search) {
   Chain &chain = finder->chain;
   chain.add(join_runs, grid_over(forest), forest);
   chain.add(sum_areas, grid_over(forest), args);
-  add_listing(chain, by_area, Roots{*search}, forest.words * forest.height);
+  add_listing(chain, by_area, Roots{*search});
   add_ranking(chain, workspace->queue, by_area, Roots{*search});
   chain.add(list_by_node, grid_over_blobs(*search), args);
   add_sort(chain, workspace->queue, by_node);

@@ -39,7 +39,7 @@ __global__ void plant_candidates(const __grid_constant__ PeakArgs args) {
 struct KeptPeaks {
   ScintPeakSearch search;
 
-  __device__ __forceinline__ size_t words() const {
+  __host__ __device__ size_t words() const {
     return size_t(search.forest.words) * search.forest.height;
   }
 
@@ -144,7 +144,7 @@ void *prepare_peaks(ScintWorkspace *workspace, const ScintPeakSearch *search) {
   if (search->merges)
     finder->chain.add(join_runs, grid_over(forest), forest);
   finder->chain.add(space_rows, {forest.height, 32}, args);
-  add_listing(finder->chain, args.list, KeptPeaks{*search}, forest.words * forest.height);
+  add_listing(finder->chain, args.list, KeptPeaks{*search});
   add_ranking(finder->chain, workspace->queue, args.list, KeptPeaks{*search});
   finder->chain.seal();
   return finder;

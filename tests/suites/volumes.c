@@ -33,6 +33,22 @@ static void check_vector(const Vector *vector) {
               "%s: %g", vector->name, max_relative_error(got, want));
 }
 
+TEST(a_tall_volume_survives_a_new_plan_at_any_slice) {
+  enum { SLICES_IN_ALL = 70 };
+  g_autoptr(GRand) rand = g_rand_new_with_seed(5);
+  g_autoptr(Grid) volume = random_grid(rand, U16, 37, SLICES_IN_ALL);
+  g_autoptr(Rig) rig =
+      rig_new("scintproject3d name=scanner slices=%d views=2 bins=37", SLICES_IN_ALL);
+  for (int z = 0; z < SLICES_IN_ALL; z++) {
+    g_autoptr(Grid) slice = grid_rows(volume, z, 1);
+    if (z == 21)
+      rig_set(rig, "scanner", "views", "1");
+    push_volume(rig, slice, z % 2 ? U16 : F32, 1);
+  }
+  g_autoptr(Grid) view = pull_views(rig, 1);
+  assert_grids_equal(view, volume, F32, "a volume that is one voxel deep");
+}
+
 TEST(vectors) {
   fail_unless_equals_int(for_each_vector("project3d", check_vector), 10);
   fail_unless_equals_int(for_each_vector("sum_squared_weights", check_vector), 1);
