@@ -9,6 +9,8 @@
 /* Read without mapping, which would crash on a file that shrinks, and in strips as they are. */
 #define MODE "rmc"
 
+#define RAW_CHUNK_BYTES (16 << 20)
+
 typedef struct {
   uint32_t width, height;
   uint16_t bits, format;
@@ -83,21 +85,38 @@ static size_t row_bytes(const Shape *shape, size_t width) {
   return (width * shape->bits + 7) / 8;
 }
 
+/* Where a page's samples start, if they are one plain run in the file; else 0. Such a page is read
+ * without parsing its directory again. */
+static uint64_t raw_offset_of(TIFF *tiff, const Shape *shape) {
+  uint16_t compression = COMPRESSION_NONE, order = FILLORDER_MSB2LSB;
+  uint32_t rows = shape->height;
+  TIFFGetField(tiff, TIFFTAG_COMPRESSION, &compression);
+  TIFFGetField(tiff, TIFFTAG_FILLORDER, &order);
+  TIFFGetField(tiff, TIFFTAG_ROWSPERSTRIP, &rows);
+  if (compression != COMPRESSION_NONE || order != FILLORDER_MSB2LSB || TIFFIsTiled(tiff) ||
+      shape->bits == 24 || rows == 0)
+    return 0;
+  const uint64_t first = TIFFGetStrileOffset(tiff, 0), stride = row_bytes(shape, shape->width);
+  for (uint64_t top = 0; top < shape->height; top += rows)
+    if (TIFFGetStrileOffset(tiff, top / rows) != first + top * stride ||
+        TIFFGetStrileByteCount(tiff, top / rows) < MIN(rows, shape->height - top) * stride)
+      return 0;
+  return first;
+}
+
 /* ImageJ may write one directory only, and the other frames straight after its own. */
 static bool add_imagej_pages(Reader *reader, ScintPage page, GError **error) {
   TIFF *tiff = reader->tiff;
   const char *text = "";
-  uint16_t compression = COMPRESSION_NONE;
   TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
-  TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
+  const uint64_t first = page.raw_offset;
   const char *images = g_str_has_prefix(text, "ImageJ=") ? strstr(text, "\nimages=") : NULL;
   const guint64 count = images ? g_ascii_strtoull(images + strlen("\nimages="), NULL, 10) : 1;
   const size_t bytes = row_bytes(&reader->shape, reader->shape.width) * reader->shape.height;
   struct stat file = {0};
   for (guint64 i = 1; i < count; i++) {
-    page.raw_offset = TIFFGetStrileOffset(tiff, 0) + i * bytes;
-    if (compression != COMPRESSION_NONE || TIFFIsTiled(tiff) ||
-        (i == 1 && fstat(TIFFFileno(tiff), &file) != 0) ||
+    page.raw_offset = first + i * bytes;
+    if (!first || (i == 1 && fstat(TIFFFileno(tiff), &file) != 0) ||
         page.raw_offset + bytes > (guint64)file.st_size)
       return SCINT_FAIL(error, FILE, "It holds %.0f of its %.0f frames. " DAMAGED, (double)i,
                         (double)count);
@@ -106,7 +125,7 @@ static bool add_imagej_pages(Reader *reader, ScintPage page, GError **error) {
   return true;
 }
 
-static bool add_page(Reader *reader, const ScintPage *page, GError **error) {
+static bool add_page(Reader *reader, ScintPage *page, GError **error) {
   Shape shape = {0};
   if (!read_shape(reader->tiff, &shape, error))
     return false;
@@ -118,6 +137,7 @@ static bool add_page(Reader *reader, const ScintPage *page, GError **error) {
                       reader->base.pages->len, shape.width, shape.height, shape.bits, first->width,
                       first->height, first->bits);
   reader->shape = shape;
+  page->raw_offset = raw_offset_of(reader->tiff, &shape);
   g_array_append_vals(reader->base.pages, page, 1);
   return true;
 }
@@ -126,7 +146,7 @@ static bool add_file(Reader *reader, uint32_t source, GError **error) {
   if (!use_file(reader, source, error))
     return false;
   for (bool first = true;; first = false) {
-    const ScintPage page = {source, TIFFCurrentDirOffset(reader->tiff), .degrees = NAN};
+    ScintPage page = {source, TIFFCurrentDirOffset(reader->tiff), .degrees = NAN};
     uint32_t kind = 0;
     TIFFGetField(reader->tiff, TIFFTAG_SUBFILETYPE, &kind);
     const bool is_frame = !(kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
@@ -195,10 +215,14 @@ static bool store_chunk(Reader *reader, Chunk chunk, const ScintImage *to, GErro
   return true;
 }
 
+static bool is_tiled(const Reader *reader, const ScintPage *page) {
+  return !page->raw_offset && TIFFIsTiled(reader->tiff);
+}
+
 static bool fetch(const Reader *reader, const ScintPage *page, Chunk chunk, void *to,
                   tmsize_t bytes) {
   TIFF *tiff = reader->tiff;
-  if (TIFFIsTiled(tiff))
+  if (is_tiled(reader, page))
     return TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, chunk.left, chunk.top, 0, 0), to,
                                bytes) == bytes;
   if (!page->raw_offset)
@@ -219,7 +243,7 @@ static bool fetch(const Reader *reader, const ScintPage *page, Chunk chunk, void
 static bool read_chunk(Reader *reader, const ScintPage *page, Chunk chunk, const ScintImage *to,
                        GError **error) {
   const size_t stride = row_bytes(&reader->shape, chunk.width), bytes = stride * chunk.height;
-  const bool direct = !TIFFIsTiled(reader->tiff) && is_as_stored(&reader->shape, to->sample) &&
+  const bool direct = !is_tiled(reader, page) && is_as_stored(&reader->shape, to->sample) &&
                       stride == (size_t)to->pitch;
   if (!direct && bytes > G_MAXINT)
     return SCINT_FAIL(error, FILE,
@@ -239,13 +263,18 @@ static bool read_page(ScintStack *stack, const ScintPage *page, const ScintImage
   if (!use_file(reader, page->source, error))
     return false;
   TIFF *tiff = reader->tiff;
-  if ((TIFFCurrentDirOffset(tiff) != page->place && !TIFFSetSubDirectory(tiff, page->place)) ||
-      !read_shape(tiff, &shape, NULL) || memcmp(&shape, &reader->shape, sizeof shape) != 0)
+  const bool is_current = TIFFCurrentDirOffset(tiff) == page->place;
+  if ((is_current || !page->raw_offset) &&
+      ((!is_current && !TIFFSetSubDirectory(tiff, page->place)) ||
+       !read_shape(tiff, &shape, NULL) || memcmp(&shape, &reader->shape, sizeof shape) != 0))
     return SCINT_FAIL(error, FILE, "It has changed since it was opened. Start again.");
-  const bool tiled = TIFFIsTiled(tiff);
-  uint32_t width = to->width, height = to->height;
-  TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &width);
-  TIFFGetField(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &height);
+  const bool tiled = is_tiled(reader, page);
+  uint32_t width = to->width, height = RAW_CHUNK_BYTES / row_bytes(&reader->shape, width);
+  if (!page->raw_offset) {
+    height = to->height;
+    TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &width);
+    TIFFGetField(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &height);
+  }
   height = tiled ? height : CLAMP(height, 1, (uint32_t)to->height);
   if (!scint_stack_check_size(width, height, error))
     return false;
