@@ -63,6 +63,8 @@ struct ScintBackend {
   void (*event_record)(ScintQueue *queue, void *event);
   bool (*event_is_done)(ScintDevice device, void *event);
   bool (*event_finish)(ScintDevice device, void *event, GError **error);
+  void (*begin_range)(const char *name); /* for profilers, on this thread */
+  void (*end_range)(void);
   char *(*describe)(int device_id);
   void *(*context)(ScintQueue *queue);
   bool (*shares_memory)(ScintQueue *queue); /* with the host, so that kernels may use its copy */

@@ -12,7 +12,7 @@ static double window(ScintWindowShape filter, double z) {
  * undoes the gain of the two transforms. */
 static float *response_of(int length, ScintWindowShape filter, double cutoff) {
   float *response = g_new(float, length / 2 + 1);
-  g_autofree double *cosines = g_new(double, length);
+  g_autofree double *cosines = g_new0(double, length);
   for (int i = 0; i < length; i++)
     cosines[i] = cos(2 * G_PI * i / length);
 #pragma omp parallel for

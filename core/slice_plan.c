@@ -78,8 +78,9 @@ bool scint_slice_plan(ScintPlan *base, const void *data, GError **error) {
   plan->rows = rows_reached(plan);
   plan->filter = settings->filter;
   plan->interval = settings->interval;
-  plan->sectors = (int)CLAMP(SECTOR_BUDGET / (sizeof(float) * base->out.width * base->out.height),
-                             FEWEST_SECTORS, MOST_SECTORS);
+  plan->sectors =
+      (int)CLAMP(SECTOR_BUDGET / MAX(sizeof(float) * base->out.width * base->out.height, 1),
+                 FEWEST_SECTORS, MOST_SECTORS);
   base->sequential = base->reads_once = true;
   return true;
 }

@@ -1,4 +1,6 @@
 /* Memory, streams and events, all in the device's primary context. */
+#include <nvtx3/nvToolsExt.h>
+
 #include "cuda/kernels.cuh"
 #include "cuda/launch.cuh"
 
@@ -176,6 +178,8 @@ const ScintBackend backend = {
     .event_record = event_record,
     .event_is_done = event_is_done,
     .event_finish = event_finish,
+    .begin_range = [](const char *name) { nvtxRangePushA(name); },
+    .end_range = [] { nvtxRangePop(); },
     .describe = describe,
     .context = context,
     .shares_memory = shares_memory,

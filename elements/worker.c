@@ -153,7 +153,13 @@ static bool run(GstScintWorker *worker, Buffers *buffers, ScintJob *job, ScintFe
   job->out = (ScintPicture){plan->out, buffers->out ? begin_write(buffers->out, queue)
                                                     : buffers->export.loan.planes};
   job->results = (ScintResultsHeader *)begin_write(buffers->results, queue).data[0];
-  if (!scint_lanes_run(worker->lanes, job, fence, error))
+  const ScintBackend *backend = queue->device.backend;
+  if (backend->begin_range)
+    backend->begin_range(GST_OBJECT_NAME(worker->owner.element));
+  const bool ran = scint_lanes_run(worker->lanes, job, fence, error);
+  if (backend->end_range)
+    backend->end_range();
+  if (!ran)
     return false;
   end_write(buffers->out, *fence);
   end_write(buffers->results, *fence);

@@ -319,9 +319,9 @@ static char *flat_file(int width, int height) {
 }
 
 static void run_flat_field(void) {
-  const char *rests[] = {"", " log=true",
-                         " ! scintmorph op=tophat shape=ellipse size=31 ! scintthreshold ! "
-                         "scintblobs min-area=4 ! queue ! scintresults"};
+  const char *inspect = " ! scintmorph op=tophat shape=ellipse size=31 ! scintthreshold ! "
+                        "scintblobs min-area=4 ! queue ! scintresults";
+  const char *rests[] = {"", " log=true", inspect};
   g_autofree char *path = flat_file(3840, 2160);
   for (size_t i = 0; i < G_N_ELEMENTS(rests); i++)
     for (Origin origin = FROM_DEVICE; origin <= (i == 2 ? FROM_HOST : FROM_DEVICE); origin++) {

@@ -1,45 +1,51 @@
 /* Failures that only the emulator can produce on demand. */
+#include "tests/support/subjects.h"
 #include "tests/support/suite.h"
-
-#define PIPELINE(count)                                                                            \
-  "videotestsrc num-buffers=" #count " ! video/x-raw,format=GRAY16_LE,width=24,height=16 ! "       \
-  "scintmorph op=open shape=ellipse size=7 ! scintroi ! scintgeodesic ! scintdartsmooth radius=2 " \
-  "! scintextrema upscale=none max-points=9 descriptors=true ! scintpeaks ! scintkeep ! "          \
-  "scintthreshold ! scintblobs ! scintproject "                                                    \
-  "views=2 ! "                                                                                     \
-  "scintoverlay ! scintresults ! fakesink"
 
 const char *suite_lacks(void) {
   return emulator() ? NULL : "the emulator";
 }
 
-static void fail_each_in_turn(long *countdown, const char *words, int at_least) {
-  g_autoptr(GstElement) pipeline = pipeline_new(PIPELINE(2));
-  int reported = 0;
-  for (long turn = 1; *countdown == 0; turn++) {
-    *countdown = turn;
-    g_autofree char *error = pipeline_run(pipeline);
-    fail_unless(!error || strstr(error, words), "failure %ld: %s", turn, error ? error : "");
-    fail_unless(emulator()->live_objects == 0, "failure %ld leaked", turn);
-    reported += error != NULL;
+static void fail_each_in_turn(long *countdown, const char *words) {
+  for (const Subject *subject = subjects; subject->element; subject++) {
+    g_autoptr(GstElement) pipeline = subject_pipeline(subject);
+    g_autofree char *before = subject_checksum(pipeline);
+    int reported = 0;
+    for (long turn = 1; *countdown == 0; turn++) {
+      *countdown = turn;
+      g_autofree char *error = pipeline_run(pipeline);
+      fail_unless(!error || strstr(error, words), "%s, failure %ld: %s", subject->element, turn,
+                  error ? error : "");
+      fail_unless(emulator()->live_objects == 0, "%s, failure %ld leaked", subject->element, turn);
+      reported += error != NULL;
+    }
+    *countdown = 0;
+    fail_unless(reported > 0, "%s reported no failure", subject->element);
+    g_autofree char *after = subject_checksum(pipeline);
+    fail_unless_equals_string(after, before);
   }
-  *countdown = 0;
-  fail_unless(reported >= at_least, "only %d failures were reported", reported);
-  assert_pipeline_runs(pipeline);
 }
 
 TEST(each_allocation_fails) {
-  fail_each_in_turn(&emulator()->allocations_until_failure, "ran out of memory", 20);
+  fail_each_in_turn(&emulator()->allocations_until_failure, "ran out of memory");
 }
 
 TEST(each_call_fails) {
-  fail_each_in_turn(&emulator()->calls_until_failure, "emulated failure", 100);
+  fail_each_in_turn(&emulator()->calls_until_failure, "emulated failure");
 }
 
 TEST(steady_state_allocates_nothing) {
   long allocations[2];
   for (int run = 0; run < 2; run++) {
-    g_autoptr(GstElement) pipeline = pipeline_new(run ? PIPELINE(80) : PIPELINE(30));
+    g_autoptr(GstElement) pipeline =
+        pipeline_new("videotestsrc num-buffers=%d ! "
+                     "video/x-raw,format=GRAY16_LE,width=24,height=16 ! scintmorph op=open "
+                     "shape=ellipse size=7 ! scintroi ! scintgeodesic ! scintdartsmooth radius=2 "
+                     "! scintextrema upscale=none max-points=9 descriptors=true ! scintpeaks ! "
+                     "scintkeep ! scintthreshold ! scintblobs ! scintproject views=2 ! "
+                     "scintreconstruct ! scintslice arc=180 views=9 "
+                     "! scintoverlay ! scintresults ! fakesink",
+                     run ? 80 : 30);
     emulator()->allocations = 0;
     assert_pipeline_runs(pipeline);
     allocations[run] = emulator()->allocations;

@@ -235,7 +235,7 @@ TEST(the_axis_is_found_and_gives_the_same_slice_when_fed_back) {
 TEST(a_blank_sinogram_leaves_the_axis_alone) {
   g_autoptr(Grid) blank = grid_new(30, 90);
   g_autoptr(Rig) rig = rig_new("scintreconstruct arc=180 find-axis=true");
-  g_autoptr(Grid) slice = rig_filter(rig, blank, F32, DEFAULT_STRIDE);
+  gst_buffer_unref(rig_process_grid(rig, blank, F32, DEFAULT_STRIDE));
   fail_if(gst_bus_pop_filtered(rig->bus, GST_MESSAGE_INFO));
 }
 

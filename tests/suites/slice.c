@@ -118,6 +118,11 @@ TEST(each_view_gives_a_slice_at_once_and_a_short_scan_is_reported) {
   assert_message(rig->bus, GST_MESSAGE_WARNING, "only 120 of its 180 degrees");
 }
 
+static void drop_output(Rig *rig) {
+  GstBuffer *output = gst_harness_try_pull(rig->harness);
+  gst_clear_buffer(&output);
+}
+
 TEST(only_the_latest_turn_counts_and_nothing_drifts) {
   const char *settings = "arc=360 views=23 " CONE " " SIZE;
   g_autoptr(Grid) volume = ball_volume(SIDE, SLICES, CENTRE, RADIUS),
@@ -128,7 +133,7 @@ TEST(only_the_latest_turn_counts_and_nothing_drifts) {
   guint64 bytes = 0;
   for (int v = 0; v < 23 * 20 + 9; v++) {
     push_view(rig, v < 23 ? glare : projections, 23, v);
-    g_autoptr(GstBuffer) output = gst_harness_try_pull(rig->harness);
+    drop_output(rig);
     bytes = v == 100 ? transfer_stat(rig->harness->element, NULL, "device-bytes") : bytes;
   }
   fail_unless_equals_uint64(transfer_stat(rig->harness->element, NULL, "device-bytes"), bytes);
@@ -175,8 +180,7 @@ TEST(a_stage_that_turns_back_keeps_a_whole_slice) {
 
 static Grid *slice_after(Rig *rig, const Grid *projections, int first, int end) {
   for (int v = first; v < end; v++) {
-    GstBuffer *earlier = gst_harness_try_pull(rig->harness);
-    gst_clear_buffer(&earlier);
+    drop_output(rig);
     push_view(rig, projections, 45, v);
   }
   g_autoptr(GstBuffer) output = gst_harness_pull(rig->harness);
@@ -188,7 +192,7 @@ TEST(a_plane_or_the_axis_that_moves_is_refilled_over_the_next_turn) {
                   projections = scan_volume(volume, SLICES, 45, "bins=50 axis=22");
   g_autoptr(Rig) rig =
       rig_new("scintslice name=slicer arc=180 views=45 axis=25 planes=xyz x=3 y=13 z=11 " SIZE);
-  g_autoptr(Grid) blurred = slice_after(rig, projections, 0, 10);
+  g_free(slice_after(rig, projections, 0, 10));
   rig_set(rig, "slicer", "axis", "22");
   g_autoptr(Grid) partial = slice_after(rig, projections, 10, 45);
   fail_unless(fabs(AT(partial, 19, 13) - 35 / 45.0) < 0.01);
@@ -197,8 +201,8 @@ TEST(a_plane_or_the_axis_that_moves_is_refilled_over_the_next_turn) {
   g_autoptr(Grid) moved = slice_after(rig, projections, 20, 21);
   fail_unless(fabs(AT(moved, 19, 13) - AT(sharp, 19, 13)) < 1e-4 && AT(sharp, 19, 13) > 0.98 &&
               AT(moved, 2 * SIDE + 13, 11) < 0.1);
-  g_autoptr(Grid) rest = slice_after(rig, projections, 21, 45),
-                  refilled = slice_after(rig, projections, 0, 23);
+  g_free(slice_after(rig, projections, 21, 45));
+  g_autoptr(Grid) refilled = slice_after(rig, projections, 0, 23);
   assert_shows_ball(refilled, "refilled");
 }
 
@@ -206,8 +210,8 @@ TEST(a_flush_forgets_the_turn) {
   g_autoptr(Grid) volume = ball_volume(SIDE, SLICES, CENTRE, RADIUS),
                   projections = scan_volume(volume, SLICES, 45, "");
   g_autoptr(Rig) rig = rig_new("scintslice arc=180 views=45 " SIZE);
-  g_autoptr(Grid) first = slice_after(rig, projections, 0, 20),
-                  more = slice_after(rig, projections, 20, 45);
+  g_autoptr(Grid) first = slice_after(rig, projections, 0, 20);
+  g_free(slice_after(rig, projections, 20, 45));
   GstSegment segment;
   gst_segment_init(&segment, GST_FORMAT_TIME);
   gst_harness_push_event(rig->harness, gst_event_new_flush_start());

@@ -1,0 +1,5 @@
+/* No profiler watches the emulator. */
+#pragma once
+
+inline void nvtxRangePushA(const char *) {}
+inline void nvtxRangePop() {}
