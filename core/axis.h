@@ -6,6 +6,6 @@
 /* Whether the scan has such views. */
 bool scint_axis_check(const ScintScan *scan, GError **error);
 
-/* To a hundredth of a bin, in the middle three quarters of the detector. NaN if the sinogram, which
- * is on the host, shows nothing. */
+/* To a hundredth of a bin, in the middle three quarters of the detector. NaN if no views of the
+ * sinogram, which is on the host, match. */
 double scint_axis_find(const ScintScan *scan, const ScintImage *sinogram);

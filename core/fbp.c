@@ -1,5 +1,9 @@
 #include "core/fbp.h"
 
+#define MOST_HOLES 8
+#define SAME_ANGLE 1e-6 /* radians, as is the next */
+#define ENCODER_JITTER 1e-4
+
 static ScintVector in_world(const ScintScan *scan, ScintVector vector) {
   for (int i = 0; i < 3; i++)
     vector.at[i] *= scint_scan_step(scan, i);
@@ -85,37 +89,47 @@ static int compare_places(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-typedef struct {
-  double *shares; /* of the period, in radians, for each view */
-  double covered, start;
-} Coverage;
+static int compare_gaps(const void *left, const void *right) {
+  return (*(const double *)left < *(const double *)right) -
+         (*(const double *)left > *(const double *)right);
+}
 
-/* Half the distance between a view's neighbours, shared among those that coincide. */
-static Coverage coverage_of(const ScintScan *scan, double period) {
+/* The mean, or where views come in clusters or at several rates, the gap that keeps recurring. */
+static double usual_step(const double *gaps, int count, double period) {
+  g_autofree double *widest = g_memdup2(gaps, sizeof(double) * count);
+  qsort(widest, count, sizeof(double), compare_gaps);
+  int distinct = 1;
+  while (distinct < count && widest[distinct] > SAME_ANGLE)
+    distinct++;
+  return distinct > 1
+             ? fmax((period - widest[0]) / (distinct - 1), widest[MIN(MOST_HOLES, distinct / 2)])
+             : period;
+}
+
+ScintCoverage scint_coverage_of(const ScintScan *scan, double period) {
   const int count = scan->n_views;
   g_autofree Place *places = g_new(Place, count);
-  g_autofree double *gaps = g_new(double, count); /* after each */
+  g_autofree double *gaps = g_new0(double, count); /* after each */
   for (int v = 0; v < count; v++) {
     const double turns = scan->views[v].degrees * G_PI / 180 / period + 1e-9;
     places[v] = (Place){(turns - floor(turns)) * period, v};
   }
   qsort(places, count, sizeof *places, compare_places);
-  int distinct = 0, widest = 0;
+  int widest = 0;
   for (int i = 0; i < count; i++) {
     gaps[i] = places[(i + 1) % count].angle + (i + 1 == count) * period - places[i].angle;
-    gaps[i] = gaps[i] > 1e-6 ? gaps[i] : 0;
-    distinct += gaps[i] > 0;
     widest = gaps[i] > gaps[widest] ? i : widest;
   }
-  const double step = distinct > 1 ? (period - gaps[widest]) / (distinct - 1) : period;
+  const double step = usual_step(gaps, count, period), jitter = fmin(step / 50, ENCODER_JITTER);
   for (int i = 0; i < count; i++)
     gaps[i] = gaps[i] > SCINT_WIDEST_GAP * step ? step : gaps[i];
 
-  Coverage coverage = {g_new0(double, count), 0, places[(widest + 1) % count].angle};
+  ScintCoverage coverage = {g_new0(double, count), 0, places[(widest + 1) % count].view};
   for (int first = 0, last = 0; first < count; first = ++last) {
-    while (last + 1 < count && gaps[last] == 0)
-      last++;
-    const double share = (gaps[(first + count - 1) % count] + gaps[last]) / 2;
+    double share = gaps[(first + count - 1) % count] / 2;
+    while (last + 1 < count && gaps[last] < jitter)
+      share += gaps[last++];
+    share += gaps[last] / 2;
     for (int i = first; i <= last; i++)
       coverage.shares[places[i].view] = share / (last - first + 1);
     coverage.covered += share;
@@ -124,10 +138,15 @@ static Coverage coverage_of(const ScintScan *scan, double period) {
 }
 
 bool scint_fbp_weigh(const ScintScan *scan, ScintBackView *views, ScintFan **fans, GError **error) {
-  const Coverage coverage = coverage_of(scan, scan->divergent ? 2 * G_PI : G_PI);
+  const ScintCoverage coverage = scint_coverage_of(scan, scan->divergent ? 2 * G_PI : G_PI);
   g_autofree double *shares = coverage.shares;
   for (int v = 0; v < scan->n_views; v++)
     views[v].gain *= (float)shares[v];
+  if (coverage.covered < 7 * G_PI / 180)
+    return SCINT_FAIL(error, SETTINGS,
+                      "The views cover only %.1f degrees. If the angles are radians, give them in "
+                      "degrees, or set arc.",
+                      coverage.covered * 180 / G_PI);
   if (!scan->divergent)
     return true;
   const bool is_short = coverage.covered < 2 * G_PI - 1e-3;
@@ -136,7 +155,8 @@ bool scint_fbp_weigh(const ScintScan *scan, ScintBackView *views, ScintFan **fan
     return false;
   *fans = g_new(ScintFan, scan->n_views);
   for (int v = 0; v < scan->n_views; v++) {
-    const double turns = (scan->views[v].degrees * G_PI / 180 - coverage.start) / (2 * G_PI) + 2e-9;
+    const double turns =
+        (scan->views[v].degrees - scan->views[coverage.first].degrees) / 360 + 2e-9;
     ScintFan *fan = &(*fans)[v];
     *fan = scint_fan_of(scan, &scan->views[v]);
     fan->turned = (float)((turns - floor(turns)) * 2 * G_PI);

@@ -4,7 +4,7 @@
 #include "core/geometry.h"
 #include "core/step_math.h"
 
-/* A gap of more than so many mean steps is a part of the turn that was not scanned. */
+/* A gap of more than so many usual steps is a part of the turn that was not scanned. */
 #define SCINT_WIDEST_GAP 5
 
 /* A plane of the object, in its indices. Its columns and lines follow two of the axes. */
@@ -23,6 +23,16 @@ ScintFan scint_fan_of(const ScintScan *scan, const ScintView *view);
 
 /* Gives half the angle of the widest fan, in radians; fails if the arc is too short for it. */
 bool scint_check_short_scan(const ScintScan *scan, double degrees, float *half_fan, GError **error);
+
+typedef struct {
+  double *shares; /* for each view: half the distance between its neighbours, shared among those
+                     that coincide */
+  double covered; /* their sum */
+  int first;      /* the view after the widest gap */
+} ScintCoverage;
+
+/* In radians. The caller frees the shares. */
+ScintCoverage scint_coverage_of(const ScintScan *scan, double period);
 
 /* Multiplies each view's gain by its share of the turn. A divergent beam also gets a fan for each.
  */

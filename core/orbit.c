@@ -74,7 +74,8 @@ static bool find_degrees(const ScintOrbit *orbit, const ScintArrival *arrival,
   }
   if (orbit->is_listed && station->number >= 0)
     station->degrees = orbit->scan.views[station->number].degrees;
-  else if (!orbit->is_listed && isfinite(arrival->degrees))
+  else if (!orbit->is_listed && isfinite(arrival->degrees) &&
+           !(arrival->index >= 0 && orbit->views && scint_is_set(orbit->arc)))
     station->degrees = arrival->degrees;
   else if (!scint_is_set(orbit->arc) || !orbit->views)
     return SCINT_FAIL(error, SETTINGS,
@@ -93,7 +94,7 @@ static bool find_degrees(const ScintOrbit *orbit, const ScintArrival *arrival,
 bool scint_orbit_locate(const ScintOrbit *orbit, const ScintArrival *arrival, ScintStation *station,
                         GError **error) {
   const int64_t number = arrival->index >= 0 ? arrival->index : arrival->offset;
-  if (orbit->views && arrival->index >= orbit->views)
+  if (orbit->views && arrival->index >= orbit->views && !scint_is_set(orbit->degrees_per_second))
     return SCINT_FAIL(error, SETTINGS,
                       "The scan has more projections than its %d views. Give an angle for each, or "
                       "leave views unset.",

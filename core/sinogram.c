@@ -18,8 +18,9 @@ typedef struct {
   ScintImage luma, gathered;
   bool *has; /* for each line */
   int count, latest;
-  int arriving;     /* the next job's line, or -1 */
-  bool starts_turn; /* so that the job's output is the turn before */
+  double latest_miss; /* degrees from its line's own */
+  int arriving;       /* the next job's line, or -1 */
+  bool starts_turn;   /* so that the job's output is the turn before */
 } Gatherer;
 
 static int compare_angles(const void *left, const void *right, void *angles) {
@@ -34,12 +35,21 @@ static void reorder(GArray *numbers, const int *lines) {
     g_array_index(numbers, double, lines[v]) = g_array_index(old, double, v);
 }
 
+static bool only_falls(const GArray *angles) {
+  for (guint v = 1; v < angles->len; v++)
+    if (g_array_index(angles, double, v) > g_array_index(angles, double, v - 1))
+      return false;
+  return true;
+}
+
+/* A scan that turns backwards is in order already. */
 static void order_by_angle(Plan *plan) {
   const int views = plan->setup.views;
   g_autoptr(GArray) order = g_array_sized_new(false, false, sizeof(int), views);
   for (int v = 0; v < views; v++)
     g_array_append_val(order, v);
-  g_array_sort_with_data(order, compare_angles, plan->setup.angles);
+  if (!only_falls(plan->setup.angles))
+    g_array_sort_with_data(order, compare_angles, plan->setup.angles);
   plan->lines = g_new0(int, views);
   for (int line = 0; line < views; line++)
     plan->lines[g_array_index(order, int, line)] = line;
@@ -87,10 +97,15 @@ static void clear_plan(ScintPlan *base) {
   g_free(plan->lines);
 }
 
-static void restart(void *state) {
-  Gatherer *g = state;
+static void start_turn(Gatherer *g) {
   memset(g->has, false, g->gathered.height);
   g->count = 0;
+}
+
+static void restart(void *state) {
+  Gatherer *g = state;
+  start_turn(g);
+  g->latest = -1;
 }
 
 static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
@@ -102,7 +117,21 @@ static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
     workspace->backend->zero(workspace->queue, g->gathered.data,
                              g->gathered.pitch * g->gathered.height);
   g->has = scint_workspace_adopt(workspace, g_new0(bool, base->out.height), g_free);
+  restart(g);
   return g;
+}
+
+static void inherit(void *state, ScintQueue *queue, const void *old_state) {
+  Gatherer *g = state;
+  const Gatherer *old = old_state;
+  const GArray *angles = g->plan->setup.angles, *before = old->plan->setup.angles;
+  if (g->plan->row != old->plan->row || angles->len != before->len ||
+      memcmp(angles->data, before->data, sizeof(double) * angles->len) != 0)
+    return;
+  scint_queue_copy_image(queue, &g->gathered, &old->gathered);
+  memcpy(g->has, old->has, angles->len);
+  g->count = old->count;
+  g->latest = old->latest;
 }
 
 /* -1 for an angle outside the arc. */
@@ -119,8 +148,8 @@ static int view_of(const ScintOrbit *orbit, const ScintStation *station) {
 static void warn_of_missing(const Gatherer *g, int count, ScintVerdict *verdict) {
   if (verdict->gives_frame && count < g->gathered.height)
     SCINT_WARN(&verdict->warning,
-               "%d of a sinogram's %d projections were lost, so their neighbours stand in. Slow "
-               "the source, and check views.",
+               "A sinogram lacks %d of its %d projections, so a neighbour or 0 stands in for each. "
+               "Check arc and views, and that the source drops none.",
                g->gathered.height - count, g->gathered.height);
 }
 
@@ -132,8 +161,17 @@ static bool admit(void *state, const ScintArrival *arrival, ScintVerdict *verdic
     return false;
   const int view = arrival->role == SCINT_PROJECTION ? view_of(&g->plan->orbit, &station) : -1;
   g->arriving = view < 0 ? -1 : g->plan->lines[view];
-  const bool is_new = view >= 0 && !g->has[g->arriving];
-  g->starts_turn = view >= 0 && !is_new && g->arriving != g->latest;
+  const double miss =
+      view < 0
+          ? 0
+          : fabs(remainder(
+                station.degrees - g_array_index(g->plan->setup.angles, double, g->arriving), 360));
+  if (view >= 0 && station.number < 0 && g->arriving == g->latest &&
+      (g->count == 0 || miss >= g->latest_miss))
+    g->arriving = -1; /* A row takes its nearest frame, unless its sinogram has gone. */
+  g->latest_miss = g->arriving >= 0 ? miss : g->latest_miss;
+  const bool is_new = g->arriving >= 0 && !g->has[g->arriving];
+  g->starts_turn = g->arriving >= 0 && !is_new && g->arriving != g->latest;
   const bool ends_turn =
       is_new && (g->count + 1 == g->gathered.height || station.number + 1 == g->gathered.height);
   verdict->gives_frame = g->starts_turn || ends_turn;
@@ -169,7 +207,7 @@ static void give(Gatherer *g, ScintQueue *queue, const ScintImage *to) {
                                                                 other < 0 ? 0 : to->width, 1),
                                        .to = scint_image_part(*to, 0, line, to->width, 1)});
   }
-  restart(g);
+  start_turn(g);
 }
 
 static void run(void *state, ScintQueue *queue, const ScintJob *job) {
@@ -197,4 +235,5 @@ const ScintOperator scint_sinogram_operator = {.plan_size = sizeof(Plan),
                                                .run = run,
                                                .admit = admit,
                                                .conclude = conclude,
-                                               .restart = restart};
+                                               .restart = restart,
+                                               .inherit = inherit};

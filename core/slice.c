@@ -5,14 +5,20 @@
 /* Fewer views than this in a slice suggest that they are out of order. */
 #define FEWEST_VIEWS 8
 
+typedef struct {
+  int layer;      /* -1: none yet */
+  double radians; /* that its views stand for */
+  bool was_kept;  /* when the last pass came with holes */
+} Sector;
+
 /* How far the stream has got. */
 typedef struct {
   ScintTurning turning;
   ScintStation stations[2];
   double start;    /* of a short scan, in degrees */
   uint32_t filled; /* a bit for each layer that holds a sector */
-  int open_layer;  /* the one that takes new views */
-  int layers[32];  /* of each sector; -1: none yet */
+  Sector open;     /* takes new views */
+  Sector sectors[32];
   bool is_started, is_settled, was_warned_of_order;
   int unshown;       /* views since the last slice */
   int lost;          /* views that are not reported yet */
@@ -34,7 +40,8 @@ typedef struct {
 static void restart(void *state) {
   Slicer *s = state;
   s->now = (Progress){{.period = s->plan->period, .sectors = s->plan->sectors}, .quiet_from = NAN};
-  memset(s->now.layers, -1, sizeof s->now.layers);
+  for (int i = 0; i < s->plan->sectors; i++)
+    s->now.sectors[i].layer = -1;
 }
 
 static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
@@ -88,8 +95,8 @@ static void report_losses(Progress *now, ScintVerdict *verdict) {
   if (now->lost == 0 || verdict->warning)
     return;
   SCINT_WARN(&verdict->warning,
-             "%d projections were lost before %.1f degrees, so the slice has fewer views. Slow the "
-             "source, or raise interval.",
+             "Projections were lost: %d, before %.1f degrees. The slice has fewer views. Check "
+             "that the source and the queues drop none.",
              now->lost, now->stations[SCINT_LATEST_VIEW].degrees);
   now->lost = 0;
   now->quiet_from = now->turning.place;
@@ -103,7 +110,7 @@ static void watch_gap(Slicer *s, const ScintStation *station, ScintVerdict *verd
                gap = fabs(scint_turning_gap(&now->turning, station->degrees));
   if (now->turning.has_view && station->number >= 0 && before >= 0)
     now->lost += MAX((station->number - before + views) % views - 1, 0);
-  else if (step > 0 && gap > 1.5 * step)
+  else if (step > 0 && gap > 1.5 * now->turning.widest)
     now->lost += (int)lround(fmin(gap / step, SCINT_MAX_SIDE)) - 1;
   if (!(fabs(now->turning.place - now->quiet_from) < s->plan->period))
     report_losses(now, verdict);
@@ -138,13 +145,21 @@ static bool admit(void *state, const ScintArrival *arrival, ScintVerdict *verdic
   return true;
 }
 
+/* Only while no whole pass through it does. */
+static bool shows_open_sector(const Progress *now) {
+  return now->sectors[scint_turning_open_sector(&now->turning)].layer < 0;
+}
+
 static void conclude(void *state, ScintVerdict *verdict) {
   Slicer *s = state;
   const ScintTurning *turning = &s->now.turning;
-  const double covered = turning->highest - turning->lowest;
+  double covered = shows_open_sector(&s->now) ? s->now.open.radians : 0;
+  for (int i = 0; i < s->plan->sectors; i++)
+    covered += s->now.sectors[i].radians;
+  covered *= 180 / G_PI;
   s->takes_view = false;
   verdict->gives_frame = s->now.unshown > 0;
-  if (turning->has_view && covered < s->plan->needed - 2 * turning->step)
+  if (turning->has_view && covered < s->plan->needed - 2 * fmax(turning->step, 1))
     SCINT_WARN(&verdict->warning,
                "The last slice has only %.0f of its %.0f degrees. Scan further%s.", covered,
                s->plan->needed,
@@ -153,13 +168,14 @@ static void conclude(void *state, ScintVerdict *verdict) {
 }
 
 static void add_views(void *state, const double radians[2]) {
-  const Slicer *s = state;
+  Slicer *s = state;
   const ScintSlicePlan *plan = s->plan;
+  s->now.open.radians += radians[SCINT_EARLIER_VIEW] + radians[SCINT_LATEST_VIEW];
   const double share = !plan->orbit.scan.divergent && plan->period == 360 ? 0.5 : 1;
   for (const ScintSlicePlane *plane = plan->planes; plane < plan->planes + plan->n_planes;
        plane++) {
     ScintDeposit deposit = {.to = scint_image_part(s->layers, plane->left,
-                                                   s->now.open_layer * s->settled.height,
+                                                   s->now.open.layer * s->settled.height,
                                                    plane->width, plane->height)};
     for (int i = 0; i < 2; i++) {
       if (radians[i] == 0)
@@ -175,17 +191,21 @@ static void add_views(void *state, const double radians[2]) {
   }
 }
 
+/* A pass with holes replaces a fuller one only at the second try, and one with no views never. */
 static void close_sector(void *state, int sector) {
   Slicer *s = state;
   Progress *now = &s->now;
-  if (sector >= 0) {
-    now->filled ^=
-        1u << now->open_layer | (now->layers[sector] >= 0 ? 1u << now->layers[sector] : 0);
-    now->layers[sector] = now->open_layer;
-    now->open_layer = g_bit_nth_lsf(~now->filled, -1);
+  Sector *old = &now->sectors[MAX(sector, 0)];
+  const bool is_worse = now->open.radians < 0.999 * old->radians;
+  if (sector >= 0 && now->open.radians > 0 && is_worse && !old->was_kept) {
+    old->was_kept = true;
+  } else if (sector >= 0 && now->open.radians > 0) {
+    now->filled ^= 1u << now->open.layer | (old->layer >= 0 ? 1u << old->layer : 0);
+    *old = now->open;
     now->is_settled = false;
   }
-  clear_layer(s, now->open_layer);
+  now->open = (Sector){.layer = g_bit_nth_lsf(~now->filled, -1)};
+  clear_layer(s, now->open.layer);
 }
 
 static ScintFan fan_of(const Slicer *s, const ScintStation *station) {
@@ -210,7 +230,7 @@ static void take_view(Slicer *s, const ScintPicture *projection) {
   s->filtered[SCINT_EARLIER_VIEW] = s->filtered[SCINT_LATEST_VIEW];
   s->filtered[SCINT_LATEST_VIEW] = rays;
   if (!s->now.is_started)
-    clear_layer(s, s->now.open_layer);
+    clear_layer(s, s->now.open.layer);
   s->now.is_started = true;
   scint_take_step(s->queue, (ScintStep){SCINT_WEIGH_RAYS,
                                         .from = scint_image_part(frame, 0, s->plan->rows.first,
@@ -221,7 +241,6 @@ static void take_view(Slicer *s, const ScintPicture *projection) {
                         &(ScintSectorSink){s, add_views, close_sector});
 }
 
-/* The open sector shows only while no whole pass through it does. */
 static void show(Slicer *s, const ScintImage *to) {
   Progress *now = &s->now;
   if (!now->is_settled)
@@ -229,10 +248,10 @@ static void show(Slicer *s, const ScintImage *to) {
                                           .layers = now->filled, .to = s->settled});
   now->is_settled = true;
   now->unshown = 0;
-  const bool is_new = now->layers[scint_turning_open_sector(&now->turning)] < 0;
-  scint_take_step(s->queue, (ScintStep){SCINT_SUM_LAYERS, .from = s->layers,
-                                        .layers = (uint32_t)is_new << now->open_layer,
-                                        .second = s->settled, .to = *to});
+  scint_take_step(s->queue,
+                  (ScintStep){SCINT_SUM_LAYERS, .from = s->layers,
+                              .layers = (uint32_t)shows_open_sector(now) << now->open.layer,
+                              .second = s->settled, .to = *to});
 }
 
 static void run(void *state, G_GNUC_UNUSED ScintQueue *queue, const ScintJob *job) {

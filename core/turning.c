@@ -3,7 +3,8 @@
 #include "core/fbp.h"
 
 #define NO_VIEW 2
-#define SLACK 1e-5 /* degrees */
+#define SLACK 1e-5 /* degrees, as is the next */
+#define NARROWEST_HOLE 5.0
 
 typedef struct {
   ScintTurning *turning;
@@ -55,20 +56,23 @@ void scint_turning_advance(ScintTurning *t, double degrees, const ScintSectorSin
   if (t->step == 0 && fabs(gap) <= SLACK)
     return;
   if (t->step == 0) {
-    t->step = fabs(gap);
+    t->step = t->widest = fabs(gap);
     t->place = gap / 2;
     t->sense = gap > 0 ? 1 : -1;
     t->sector = gap > 0 ? 0 : -1;
   }
+  const bool is_hole = fabs(gap) > fmax(SCINT_WIDEST_GAP * t->widest, NARROWEST_HOLE) + SLACK;
   const double half_step = copysign(fmin(t->step, fabs(gap)), gap) / 2,
-               reach = fabs(gap) > SCINT_WIDEST_GAP * t->step + SLACK ? half_step : gap / 2;
+               reach = is_hole ? half_step : gap / 2;
   Walk walk = {t, sink, {0}};
   walk_to(&walk, t->place + reach, SCINT_EARLIER_VIEW);
   t->place += gap;
   walk_to(&walk, t->place - reach, NO_VIEW);
   walk_to(&walk, t->place + half_step, SCINT_LATEST_VIEW);
   hand_over(&walk, true);
-  t->step += fabs(gap) > SLACK ? (fabs(gap) - t->step) / 8 : 0;
-  t->lowest = fmin(t->lowest, t->front);
-  t->highest = fmax(t->highest, t->front);
+  if (fabs(gap) > SLACK && !is_hole)
+    t->step += (fabs(gap) - t->step) / 8;
+  /* Holes that keep coming are the new rate. */
+  t->widest =
+      is_hole ? fmax(2 * t->widest, 1) : fmax(fabs(gap), t->widest + (t->step - t->widest) / 16);
 }

@@ -22,8 +22,8 @@ typedef struct {
   bool has_view;
   double last_degrees; /* as the latest view gave them */
   double place, step; /* of the latest view, and the usual distance to the next; 0 until it moves */
+  double widest;      /* of the recent gaps that were not holes */
   double front;       /* up to which the turning has been shared out */
-  double lowest, highest; /* fronts so far */
   int64_t sector;
   int sense; /* in which the open sector was entered */
 } ScintTurning;

@@ -61,6 +61,12 @@ static bool follow_axis(GstElement *element, const void *data, const ScintPlan *
       scint_picture_plane(&(ScintPicture){plan->in, scint_layout_planes(&layout, map.data)}, 0);
   const double axis = scint_axis_find(scint_reconstruct_scan(plan), &sinogram);
   gst_buffer_unmap(frame, &map);
+  g_autoptr(GError) doubt = NULL;
+  if (isnan(axis)) {
+    SCINT_WARN(&doubt, "find-axis found no axis in this sinogram, so it stays where it was. Try a "
+                       "row with more of the sample in it, or set axis.");
+    gst_scint_report(element, GST_MESSAGE_WARNING, doubt);
+  }
   if (isnan(axis) || axis == settings->geometry.axis)
     return true;
   char digits[G_ASCII_DTOSTR_BUF_SIZE];

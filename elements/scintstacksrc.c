@@ -52,17 +52,18 @@ static void get_property(GObject *object, guint id, GValue *value, G_GNUC_UNUSED
 static void describe_scan(const ScintStack *stack, GstCaps *caps) {
   g_autoptr(GArray) angles = g_array_new(false, false, sizeof(double));
   bool has_angles = true;
+  int views = 0;
   for (guint i = 0; i < stack->pages->len; i++) {
     const ScintPage *page = scint_stack_page(stack, i);
     if (page->role != SCINT_PROJECTION)
       continue;
     g_array_append_val(angles, page->degrees);
+    views = page->index + 1;
     has_angles &= isfinite(page->degrees);
   }
-  if (angles->len == 0 || angles->len > SCINT_MAX_SIDE || (stack->damage && !has_angles))
+  if (views == 0 || views > SCINT_MAX_SIDE || (stack->damage && !has_angles))
     return;
-  g_autoptr(GstStructure) scan =
-      gst_structure_new("scan", "views", G_TYPE_INT, (int)angles->len, NULL);
+  g_autoptr(GstStructure) scan = gst_structure_new("scan", "views", G_TYPE_INT, views, NULL);
   g_autofree char *list =
       has_angles ? scint_numbers_text((const double *)angles->data, angles->len) : NULL;
   if (list)

@@ -258,6 +258,15 @@ class Stacks(unittest.TestCase):
             self.assertTrue(np.isfinite(frames).all())
             self.assertAlmostEqual(frames[0, 20, 26], 0.01, delta=0.001)
 
+    def test_a_missing_file_keeps_its_place_and_arc_overrules_a_files_angles(self):
+        frames = noise("u2", (10, 1, 9))
+        for number in 0, 1, 2, 3, 5, 6, 7, 8, 9:
+            save(f"view_{10 + 2 * number}.tif", frames[number])
+        got = read("view_%d.tif", "! scintsinogram arc=180")[0]
+        np.testing.assert_array_equal(got[0], frames[[0, 1, 2, 3, 3, 5, 6, 7, 8, 9], 0])
+        scan("radians.h5", exchange__data=frames, exchange__theta=np.arange(10) * np.pi / 10)
+        np.testing.assert_array_equal(read("radians.h5", "! scintsinogram arc=180")[0][0], frames[:, 0])
+
     def test_angles_must_match_the_projections(self):
         save("ten.tif", noise("u2", (10, 4, 9)))
         self.assertIn("3 angles for 10 views", read("ten.tif", "! scintslice angles=0,1,2")[2])

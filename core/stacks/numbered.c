@@ -26,14 +26,13 @@ static int compare_numbers(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-char **scint_numbered_paths(const char *location) {
+char **scint_numbered_paths(const char *location, GArray *numbers) {
   g_auto(GStrv) parts = split(location);
   if (!parts || g_file_test(location, G_FILE_TEST_EXISTS))
     return g_strdupv((char *[]){(char *)location, NULL});
   const char *slash = strrchr(parts[BEFORE], '/'), *stem = slash ? slash + 1 : parts[BEFORE];
   g_autofree char *folder = g_path_get_dirname(location);
   g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-  g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(guint64));
   for (const char *name; listing && (name = g_dir_read_name(listing));) {
     const guint64 number =
         g_str_has_prefix(name, stem) ? g_ascii_strtoull(name + strlen(stem), NULL, 10) : 0;

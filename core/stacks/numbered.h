@@ -7,5 +7,5 @@
 char *scint_numbered_path(const char *location, guint64 number);
 
 /* Those that exist, in the order of their numbers, and then NULL. Without a number, the location.
- */
-char **scint_numbered_paths(const char *location);
+ * `numbers` gets those, as guint64. */
+char **scint_numbered_paths(const char *location, GArray *numbers);

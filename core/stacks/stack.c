@@ -60,17 +60,31 @@ static bool is_tiff(const char *path, bool *tiff, GError **error) {
   return true;
 }
 
+/* Where each file is a frame, one that is missing keeps its place. Numbers with mostly gaps between
+ * them are only an order. */
+static void index_projections(ScintStack *stack, const GArray *files) {
+  const guint64 *numbers = (const guint64 *)files->data;
+  guint64 step = G_MAXUINT64;
+  for (guint i = 1; i < files->len; i++)
+    step = MIN(step, numbers[i] - numbers[i - 1]);
+  const bool by_number = files->len == stack->pages->len &&
+                         (numbers[files->len - 1] - numbers[0]) / step < 2 * (guint64)files->len;
+  for (guint i = 0, index = 0; i < stack->pages->len; i++) {
+    scint_stack_page(stack, i)->index = (int)(by_number ? (numbers[i] - numbers[0]) / step : index);
+    index += scint_stack_page(stack, i)->role == SCINT_PROJECTION;
+  }
+}
+
 ScintStack *scint_stack_open(const char *location, const char *dataset, GError **error) {
-  g_auto(GStrv) paths = scint_numbered_paths(location);
+  g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(guint64));
+  g_auto(GStrv) paths = scint_numbered_paths(location, numbers);
   ScintStack *stack = NULL;
   bool tiff = false;
   if (is_tiff(paths[0], &tiff, error))
     stack = tiff || paths[1] ? scint_tiff_open(location, paths, error)
                              : scint_hdf5_open(paths[0], dataset, error);
-  for (guint i = 0, index = 0; stack && i < stack->pages->len; i++) {
-    scint_stack_page(stack, i)->index = (int)index;
-    index += scint_stack_page(stack, i)->role == SCINT_PROJECTION;
-  }
+  if (stack)
+    index_projections(stack, numbers);
   g_prefix_error(stack ? &stack->damage : error, "%s: ", location);
   return stack;
 }

@@ -34,6 +34,15 @@ static GList *scint_elements(GstElement *pipeline) {
   return elements;
 }
 
+/* Geometry travels in the caps, and perhaps in another order, so later elements must not get it
+ * too. */
+static bool passes_on(GstElement *element, const char *property) {
+  return g_strv_contains((const char *[]){"scintproject", "scintproject3d", "scintsinogram", NULL},
+                         GST_OBJECT_NAME(gst_element_get_factory(element))) &&
+         !g_strv_contains((const char *[]){"backend", "device-id", "max-pool-bytes", NULL},
+                          property);
+}
+
 /* A path counts from the folder where it was typed. */
 static bool apply_setting(GstElement *pipeline, const char *setting, GError **error) {
   g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
@@ -57,6 +66,8 @@ static bool apply_setting(GstElement *pipeline, const char *setting, GError **er
       continue;
     g_object_set_property(element->data, parts[0], &value);
     applied = true;
+    if (passes_on(element->data, parts[0]))
+      break;
   }
   if (!known)
     g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION,

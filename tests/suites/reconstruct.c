@@ -169,8 +169,15 @@ TEST(a_disc_keeps_its_value_and_place_in_any_scan) {
   g_autoptr(GString) uneven = g_string_new("angles=0");
   for (int v = 1; v < 150; v++)
     g_string_append_printf(uneven, ",%g", 180 * pow(v / 150.0, 1.5));
+  g_autoptr(GString) clustered = g_string_new("angles=0"), two_rates = g_string_new("angles=0");
+  for (int v = 1; v < 480; v++) {
+    g_string_append_printf(clustered, ",%d.00%d", v / 8 * 3, v % 8);
+    g_string_append_printf(two_rates, ",%g", v < 400 ? v * 0.05 : 20 + (v - 400) * 2);
+  }
   const char *scans[] = {
       "views=90",
+      clustered->str,
+      two_rates->str,
       "views=135 arc=270",
       "views=181 arc=-360 axis=50.3",
       uneven->str,
@@ -212,6 +219,8 @@ TEST(the_axis_is_found_and_gives_the_same_slice_when_fed_back) {
                {"arc=180", 65, 32},
                {"arc=180 start-angle=70", 100, 57.3},
                {"arc=-270", 100, 40.8},
+               {"arc=180 start-angle=-90", 90, 47},
+               {"arc=400 beam=fan source-distance=150", 100, 52},
                {"arc=360", 60, 14.25},
                {"arc=360 beam=fan source-distance=150", 100, 44.6}};
   g_autoptr(Grid) image = disc(64, 64, 40, 25, 12), other = disc(64, 64, 22, 36, 6);
@@ -221,6 +230,8 @@ TEST(the_axis_is_found_and_gives_the_same_slice_when_fed_back) {
     g_autoptr(Rig) scanner = rig_new("scintproject views=120 %s bins=%d axis=%g", cases[i].scan,
                                      cases[i].bins, cases[i].axis);
     g_autoptr(Grid) sinogram = rig_filter(scanner, image, F32, DEFAULT_STRIDE);
+    for (int v = 0; v < sinogram->height; v++)
+      AT(sinogram, 3, v) = 900; /* a dead pixel */
     g_autoptr(Rig) finder = rig_new("scintreconstruct %s find-axis=true", cases[i].scan);
     g_autoptr(Grid) found = rig_filter(finder, sinogram, F32, DEFAULT_STRIDE);
     const double axis = reported_axis(finder->bus);
@@ -232,11 +243,11 @@ TEST(the_axis_is_found_and_gives_the_same_slice_when_fed_back) {
   }
 }
 
-TEST(a_blank_sinogram_leaves_the_axis_alone) {
+TEST(a_blank_sinogram_leaves_the_axis_alone_and_says_so) {
   g_autoptr(Grid) blank = grid_new(30, 90);
   g_autoptr(Rig) rig = rig_new("scintreconstruct arc=180 find-axis=true");
   gst_buffer_unref(rig_process_grid(rig, blank, F32, DEFAULT_STRIDE));
-  fail_if(gst_bus_pop_filtered(rig->bus, GST_MESSAGE_INFO));
+  assert_message(rig->bus, GST_MESSAGE_WARNING | GST_MESSAGE_INFO, "found no axis");
 }
 
 static int mislabelled(const char *settings, const Grid *phantom) {
@@ -281,6 +292,7 @@ TEST(bad_settings) {
       {"arc=180 bins=5", "has 32 bins"},
       {"arc=180 method=dart", "Set levels"},
       {"arc=180 min=1 max=0", "below min"},
+      {"arc=3.14", "radians"},
       {"arc=90 find-axis=true", "face each other"},
       {"arc=180 start-location=x.tif", "for SIRT"},
       {"arc=180 method=sirt start-location=missing.tif", "start-location missing.tif"},

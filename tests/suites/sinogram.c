@@ -34,7 +34,7 @@ TEST(lost_projections_leave_the_others_in_place) {
       push_view(rig, projections, 60, v);
     push_view(rig, projections, 60, 120);
     g_autoptr(Grid) sinogram = pull_views(rig, 1);
-    assert_message(rig->bus, GST_MESSAGE_WARNING, "4 of a sinogram's 60 projections were lost");
+    assert_message(rig->bus, GST_MESSAGE_WARNING, "lacks 4 of its 60 projections");
     for (int v = 0; v < 60; v++)
       assert_line_is_view(sinogram, v, projections,
                           v == 50 || v == 51 ? 49
@@ -45,6 +45,21 @@ TEST(lost_projections_leave_the_others_in_place) {
     assert_line_is_view(rest, 0, projections, 0, 1);
     fail_unless(AT(rest, 2, 30) == 0);
   }
+}
+
+TEST(a_turn_survives_a_new_axis_and_takes_the_nearest_of_many_frames) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(3);
+  g_autoptr(Grid) projections = random_grid(rand, U16, 5, 30 * ROWS);
+  g_autoptr(Rig) rig =
+      rig_new("scintsinogram name=gatherer arc=180 views=10 degrees-per-second=60");
+  for (int v = 0; v < 30; v++) {
+    if (v == 14)
+      rig_set(rig, "gatherer", "axis", "1");
+    push_view(rig, projections, 30, v);
+  }
+  g_autoptr(Grid) sinogram = last_frame(rig);
+  for (int line = 0; line < 9; line++)
+    assert_line_is_view(sinogram, line, projections, 3 * line, 1);
 }
 
 /* A volume's y runs the other way than a frame's. */

@@ -67,14 +67,21 @@ static void assert_shows_ball(const Grid *slices, const char *what) {
   const double middles[] = {AT(slices, 19, 13), AT(slices, SIDE + 19, 11),
                             AT(slices, 2 * SIDE + 13, 11)};
   for (int i = 0; i < 3; i++)
-    fail_unless(fabs(middles[i] - 1) < 0.02, "%s: %g in plane %d", what, middles[i], i);
+    fail_unless(fabs(middles[i] - 1) < 0.02, "%.70s: %g in plane %d", what, middles[i], i);
   fail_unless(rms_relative_error(slices, want) < 0.11, "%s: %g", what,
               rms_relative_error(slices, want));
 }
 
 /* The geometry comes only through the caps. */
 TEST(a_ball_keeps_its_value_and_place_in_any_scan) {
+  g_autoptr(GString) clustered = g_string_new("angles=0"), returning = g_string_new("angles=0");
+  for (int v = 1; v < 480; v++)
+    g_string_append_printf(clustered, ",%d.00%d", v / 8 * 3, v % 8);
+  for (int v = 1; v <= 62; v++) /* Two more views check that the sample has not moved. */
+    g_string_append_printf(returning, ",%d", v <= 60 ? 3 * v : (62 - v) * 90);
   const char *scans[] = {"views=45",
+                         clustered->str,
+                         returning->str,
                          "views=69 arc=270",
                          "views=61 arc=-360 start-angle=33",
                          "views=45 voxel-size=0.5 bin-size=0.4 center=1,2,-1",
@@ -152,7 +159,7 @@ TEST(dropped_projections_are_made_up_for_and_reported) {
     for (int v = 0; v < 180; v += v == 49 ? 4 : 1)
       push_view(rig, projections, 180, v);
     g_autoptr(Grid) slice = last_frame(rig);
-    assert_message(rig->bus, GST_MESSAGE_WARNING, "3 projections were lost before 106.0 degrees");
+    assert_message(rig->bus, GST_MESSAGE_WARNING, "lost: 3, before 106.0 degrees");
     fail_unless(fabs(AT(slice, 19, 13) - AT(whole, 19, 13)) < 1e-3 &&
                 rms_relative_error(slice, whole) < 0.01);
   }
