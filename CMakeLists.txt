@@ -1,6 +1,12 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(gst-scint VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "GStreamer elements for morphology, extrema and tomographic projection")
+
+# A cross compiler comes with its board's SDK, and need only know C23.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16 AND NOT CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "Scint needs GCC 16, and ${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_VERSION}. "
+                      "Set CC and CXX to GCC 16's, and delete ${PROJECT_BINARY_DIR}.")
+endif()
 
 option(SCINT_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(SCINT_TESTS "Build the tests, the kernel emulator and the benchmark" OFF)
@@ -9,7 +15,11 @@ option(SCINT_WERROR "Treat warnings as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${SCINT_WERROR})
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -31,8 +41,7 @@ target_compile_definitions(scint-options INTERFACE # JetPack 6's
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72)
 # Fused multiply-adds are written out where wanted, so that all back ends round alike.
 target_compile_options(scint-options INTERFACE
-  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
-  "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${SCINT_WERROR}>>:-Werror>")
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
 target_compile_options(scint-options INTERFACE "$<$<COMPILE_LANGUAGE:C>:-iquote${PROJECT_SOURCE_DIR}/core>")
 
 file(GLOB SCINT_HOST_SOURCES CONFIGURE_DEPENDS core/*.c core/stacks/*.c cpu/*.c elements/*.c)

@@ -107,7 +107,7 @@ static int compare_positions(const void *left, const void *right) {
 /* Fails if a window would be too wide, which that of one strip never is. */
 static bool add_bundle(const Planner *planner, Item *items, int count) {
   const int bands = scint_div_up(planner->lines, SCINT_BAND_LINES);
-  Extent extents[SCINT_MAX_SIDE / SCINT_BAND_LINES + 1] = {0};
+  Extent extents[SCINT_MAX_SIDE / SCINT_BAND_LINES + 1] = {};
   find_extents(items, count, bands, extents);
   int first = bands, end = 0;
   for (int band = 0; band < bands; band++) {

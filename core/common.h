@@ -8,7 +8,6 @@
 #pragma pop_macro("__noinline__")
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,9 +19,13 @@
 
 #ifdef __CUDA_ARCH__
 #define SCINT_BY_PROCESSOR(gpu, host) (gpu)
+#define SCINT_GPU_PRAGMA(text) _Pragma(#text)
 #else
 #define SCINT_BY_PROCESSOR(gpu, host) (host)
+#define SCINT_GPU_PRAGMA(text)
 #endif
+#define SCINT_UNROLL SCINT_GPU_PRAGMA(unroll)
+#define SCINT_UNROLL_BY(count) SCINT_GPU_PRAGMA(unroll count)
 
 #define SCINT_EXPORT __attribute__((visibility("default")))
 
@@ -53,7 +56,8 @@ typedef enum {
   SCINT_FAIL(error, MEMORY, "There is no memory for a frame. Free some.")
 
 /* Holds a GMutex until the end of the scope. */
-#define SCINT_HOLD(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
+#define SCINT_HOLD(mutex)                                                                          \
+  [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
 
 bool scint_check_connectivity(int connectivity, GError **error);
 

@@ -12,7 +12,7 @@ static bool fits(const Search *search, int x, int y) {
 }
 
 static void find_fits(Search *search, const ScintMask *mask) {
-  int tall[SCINT_MAX_MASK] = {0};
+  int tall[SCINT_MAX_MASK] = {};
   for (int y = 0; y < mask->height; y++)
     for (int x = 0, wide = 0; x < mask->width; x++) {
       tall[x] = mask->set[y][x] ? tall[x] + 1 : 0;
@@ -23,7 +23,7 @@ static void find_fits(Search *search, const ScintMask *mask) {
 
 /* Marks the entries that no copy can reach. */
 static void find_hopeless(Search *search, const ScintMask *mask) {
-  int below[SCINT_MAX_MASK] = {0};
+  int below[SCINT_MAX_MASK] = {};
   for (int y = mask->height - 1; y >= 0; y--)
     for (int x = mask->width - 1, beside = 0; x >= 0; x--) {
       below[x] = fits(search, x, y) ? search->height : MAX(below[x] - 1, 0);

@@ -19,7 +19,7 @@ static bool plan_mask(ScintPlan *base, const void *settings, GError **error) {
   return scint_check_connectivity(stencil->connectivity, error);
 }
 
-static bool plan_smoothing(ScintPlan *base, const void *data, G_GNUC_UNUSED GError **error) {
+static bool plan_smoothing(ScintPlan *base, const void *data, GError **) {
   const ScintSmoothSettings *settings = data;
   ((Plan *)base)->stencil = (ScintStencil){.kind = SCINT_DART_SMOOTH,
                                            .border = settings->border,

@@ -38,7 +38,9 @@ SCINT_INLINE float scint_transmission_at(const ScintFlatField *op, int x, int y)
 SCINT_INLINE float scint_mended(const ScintFlatField *op, int x, int y) {
   float sorted[25];
   int count = 0;
-  for (int side = 3; side <= 5 && count == 0; side += 2)
+  SCINT_UNROLL_BY(1)
+  for (int side = 3; side <= 5 && count == 0; side += 2) {
+    SCINT_UNROLL_BY(1)
     for (int i = 0; i < side * side; i++) {
       const float t = scint_transmission_at(op, x + i % side - side / 2, y + i / side - side / 2);
       if (!(fabsf(t) < INFINITY))
@@ -48,6 +50,7 @@ SCINT_INLINE float scint_mended(const ScintFlatField *op, int x, int y) {
         sorted[place] = sorted[place - 1];
       sorted[place] = t;
     }
+  }
   return count ? sorted[(count - 1) / 2] / 2 + sorted[count / 2] / 2 : 1;
 }
 

@@ -67,7 +67,7 @@ static ScintView listed_view(const Builder *b, int v) {
   ScintView view = {.down = {{0, 0, setup->spacing.at[2]}}};
   ScintVector *parts[] = {&view.source, &view.corner, &view.across, &view.down};
   for (int i = 0; i < n * vectors; i++)
-    parts[i / n]->at[i % n] = g_array_index(setup->vectors, double, v *n *vectors + i);
+    parts[i / n]->at[i % n] = g_array_index(setup->vectors, double, v * n * vectors + i);
   view.degrees = setup->angles->len ? g_array_index(setup->angles, double, v)
                                     : atan2(view.across.at[1], view.across.at[0]) * 180 / G_PI;
   return view;
@@ -185,7 +185,7 @@ static bool size_detector(const Builder *b, GError **error) {
                                      : covering(shadows[0], scan->bins, scan->size[0],
                                                 !scint_is_set(settings->axis));
   const double rows = b->setup->dimensions == 2 ? 1
-                      : settings->rows          ? settings->rows
+                      : settings->rows ? settings->rows
                                        : covering(shadows[1], scan->rows, scan->size[2], true);
   const char *name = bins <= SCINT_MAX_SIDE ? "rows" : "bins";
   if (!(MAX(bins, rows) <= SCINT_MAX_SIDE))

@@ -125,7 +125,7 @@ bool scint_lanes_admit(ScintLanes *lanes, const ScintArrival *arrival, ScintVerd
 }
 
 ScintVerdict scint_lanes_conclude(ScintLanes *lanes) {
-  ScintVerdict verdict = {0};
+  ScintVerdict verdict = {};
   if (lanes->op->conclude)
     lanes->op->conclude(lanes->lanes[0].state, &verdict);
   return verdict;

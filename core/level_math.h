@@ -21,8 +21,7 @@ typedef struct {
   uint32_t least, most;
 } ScintKeyBounds;
 
-#define SCINT_NO_BOUNDS                                                                            \
-  { UINT32_MAX, 0 }
+#define SCINT_NO_BOUNDS {UINT32_MAX, 0}
 
 /* What one census leaves for the next. */
 typedef struct {

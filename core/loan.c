@@ -51,7 +51,7 @@ typedef struct {
   GPtrArray *fences;
 } Return;
 
-static void wait_and_give_back(void *data, G_GNUC_UNUSED void *unused) {
+static void wait_and_give_back(void *data, void *) {
   g_autofree Return *pending = data;
   /* A failure here is the device's, and the element that queued the work has reported it. */
   for (guint i = 0; i < pending->fences->len; i++)

@@ -18,7 +18,7 @@ typedef struct {
   void *sweeper, *kernels;
 } Finder;
 
-static bool make_plan(ScintPlan *base, const void *data, G_GNUC_UNUSED GError **error) {
+static bool make_plan(ScintPlan *base, const void *data, GError **) {
   Plan *plan = (Plan *)base;
   const ScintPeaksSettings *settings = data;
   const int distance = settings->distance;

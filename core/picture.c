@@ -34,7 +34,7 @@ bool scint_layout_equal(const ScintLayout *a, const ScintLayout *b) {
 }
 
 ScintPlanes scint_layout_planes(const ScintLayout *layout, uint8_t *base) {
-  ScintPlanes planes = {0};
+  ScintPlanes planes = {};
   for (size_t i = 0; i < layout->n_planes; i++) {
     planes.data[i] = base + layout->planes[i].offset;
     planes.pitch[i] = (ptrdiff_t)layout->planes[i].stride;

@@ -20,7 +20,7 @@ typedef struct {
 static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   Plan *plan = (Plan *)base;
   const ScintProjectSettings *settings = data;
-  g_auto(ScintScan) scan = {0};
+  g_auto(ScintScan) scan = {};
   if (!scint_scan_init(&scan, &settings->geometry, base->in.width, base->in.height, 0, error))
     return false;
   const double gain = settings->normalize ? G_PI / (2 * scan.n_views) : 1;

@@ -93,7 +93,7 @@ static bool plan_view(Plan *plan, const ScintScan *scan, int v, GError **error) 
 static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   Plan *plan = (Plan *)base;
   const ScintProject3dSettings *settings = data;
-  g_auto(ScintScan) scan = {0};
+  g_auto(ScintScan) scan = {};
   if (settings->slices == 0)
     return SCINT_FAIL(error, SETTINGS,
                       "slices is not set. Set it to the number of frames in a volume.");

@@ -107,7 +107,7 @@ SCINT_INLINE bool scint_is_extremum(const ScintCube *cube, float threshold) {
 }
 
 SCINT_INLINE ScintFit scint_fit(const ScintCube *cube, float edge) {
-  const float(*d)[3][3] = cube->at;
+  const float (*d)[3][3] = cube->at;
   const float centre = d[1][1][1];
   const float gx = (d[1][1][2] - d[1][1][0]) / 2, gy = (d[1][2][1] - d[1][0][1]) / 2,
               gl = (d[2][1][1] - d[0][1][1]) / 2;

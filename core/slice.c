@@ -254,7 +254,7 @@ static void show(Slicer *s, const ScintImage *to) {
                               .second = s->settled, .to = *to});
 }
 
-static void run(void *state, G_GNUC_UNUSED ScintQueue *queue, const ScintJob *job) {
+static void run(void *state, ScintQueue *, const ScintJob *job) {
   Slicer *s = state;
   const ScintImage out = scint_picture_plane(&job->out, 0);
   if (s->takes_view)

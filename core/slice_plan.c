@@ -19,7 +19,7 @@ static bool plan_planes(ScintSlicePlan *plan, const ScintSliceSettings *settings
     if (scint_is_set(place) && (place < 0 || place > scan->size[across] - 1))
       return SCINT_FAIL(error, SETTINGS,
                         "%c is %g, which is outside the volume. Keep it between 0 and %d.",
-                        "xyz"[across], place, scan -> size[across] - 1);
+                        "xyz"[across], place, scan->size[across] - 1);
     if (scint_is_set(place))
       plane->cut.middle.at[across] = place;
     out->width += plane->width;

@@ -252,7 +252,7 @@ static char *join_pieces(ScintWriter *writer, const ScintFrameResults *frame, Pi
     for (int i = 0; i < count; i++)
       pieces[i].length = put_piece(scratch + pieces[i].room_start, frame, &pieces[i], csv) -
                          (scratch + pieces[i].room_start);
-#pragma omp master
+#pragma omp masked
     {
       *length = opening;
       for (int i = 0; i < count; *length += pieces[i++].length)

@@ -3,7 +3,7 @@
 
 #define TILE 64
 
-void scint_cpu_take_step(G_GNUC_UNUSED ScintQueue *queue, const ScintStep *step) {
+void scint_cpu_take_step(ScintQueue *, const ScintStep *step) {
 #pragma omp parallel for
   for (int y = 0; y < step->height; y++)
     for (int x = 0; x < step->width; x++)
@@ -33,7 +33,7 @@ SCINT_VECTORISED static void back_project_tile(const ScintBackProjection *back, 
   SCINT_WITH_BACK_KIND(back->kind, kind, sum_tile(back, kind, left, top));
 }
 
-void scint_cpu_back_project(G_GNUC_UNUSED ScintQueue *queue, const ScintBackProjection *back) {
+void scint_cpu_back_project(ScintQueue *, const ScintBackProjection *back) {
 #pragma omp parallel for collapse(2) schedule(dynamic)
   for (int top = 0; top < back->to.height; top += TILE)
     for (int left = 0; left < back->to.width; left += TILE)
@@ -47,7 +47,7 @@ SCINT_VECTORISED static void deposit_line(const ScintDeposit *shared, int y) {
     line[x] += scint_deposit_at(&deposit, x, y);
 }
 
-void scint_cpu_deposit(G_GNUC_UNUSED ScintQueue *queue, const ScintDeposit *deposit) {
+void scint_cpu_deposit(ScintQueue *, const ScintDeposit *deposit) {
 #pragma omp parallel for
   for (int y = 0; y < deposit->to.height; y++)
     deposit_line(deposit, y);

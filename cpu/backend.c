@@ -16,17 +16,16 @@ static void *allocate(ScintQueue *queue, ScintPlace place, size_t bytes) {
   return place == SCINT_ON_HOST ? memset(memory, 0, bytes) : memory;
 }
 
-static void release(G_GNUC_UNUSED ScintDevice device, G_GNUC_UNUSED ScintPlace place,
-                    void *memory) {
+static void release(ScintDevice, ScintPlace, void *memory) {
   free(memory);
 }
 
-static void zero(G_GNUC_UNUSED ScintQueue *queue, void *memory, size_t bytes) {
+static void zero(ScintQueue *, void *memory, size_t bytes) {
   memset(memory, 0, bytes);
 }
 
-void scint_cpu_copy(G_GNUC_UNUSED ScintQueue *queue, void *to, size_t to_pitch, const void *from,
-                    size_t from_pitch, size_t row_bytes, size_t rows) {
+void scint_cpu_copy(ScintQueue *, void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                    size_t row_bytes, size_t rows) {
   /* A few threads saturate the memory bus. */
 #pragma omp parallel for if (row_bytes * rows >= PARALLEL_COPY_BYTES)                              \
     num_threads(MIN(omp_get_max_threads(), 4))

@@ -56,7 +56,7 @@ SCINT_VECTORISED static void visit_runs(const Finder *finder, Stage stage) {
         visit_run(finder, stage, column, y, run.bits, run.node);
 }
 
-void scint_cpu_find_blobs(G_GNUC_UNUSED ScintQueue *queue, void *state, const ScintImage *image,
+void scint_cpu_find_blobs(ScintQueue *, void *state, const ScintImage *image,
                           ScintResultsHeader *results) {
   const Finder *finder = state;
   const ScintBlobSearch *search = finder->search;

@@ -24,7 +24,7 @@ SCINT_VECTORISED static void count_row(const ScintCensus *census, int y, uint32_
 static void count(const ScintCensus *census) {
   uint32_t *counts = census->counts, least = UINT32_MAX, most = 0;
   const int bins = MAX(scint_census_bins(census), 1);
-#pragma omp parallel for reduction(+ : counts[:bins]) reduction(min : least) reduction(max : most)
+#pragma omp parallel for reduction(+ : counts[ : bins]) reduction(min : least) reduction(max : most)
   for (int y = 0; y < census->image.height; y++) {
     ScintKeyBounds bounds = {least, most};
     count_row(census, y, counts, &bounds);
@@ -34,9 +34,9 @@ static void count(const ScintCensus *census) {
   census->findings->bounds = (ScintKeyBounds){least, most};
 }
 
-void scint_cpu_take_census(G_GNUC_UNUSED ScintQueue *queue, const ScintCensus *census) {
+void scint_cpu_take_census(ScintQueue *, const ScintCensus *census) {
   const int bins = scint_census_bins(census), chunks = bins / SCINT_CHUNK_BINS;
-  ScintTotals below[SCINT_MAX_CHUNKS], all = {0};
+  ScintTotals below[SCINT_MAX_CHUNKS], all = {};
   uint32_t before[SCINT_MAX_CHUNKS];
   ScintSplit splits[SCINT_MAX_CHUNKS];
   count(census);

@@ -59,7 +59,7 @@ static void transform_columns(const Transform *transform, GstFFTF32Complex *cell
       ((float *)(cells + y * pitch))[i] = parts[i * height + y];
 }
 
-void scint_cpu_fft(G_GNUC_UNUSED ScintQueue *queue, void *state, void *from, void *to) {
+void scint_cpu_fft(ScintQueue *, void *state, void *from, void *to) {
   const Transform *transform = state;
   const size_t width = transform->shape.width, pitch = width / 2 + 1;
 #pragma omp parallel num_threads(transform->scratch.threads)

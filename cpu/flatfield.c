@@ -22,7 +22,7 @@ SCINT_VECTORISED static void process_row(const ScintFlatField *shared, int y) {
   SCINT_WITH_SAMPLE(op.from.sample, sample, process_samples(&op, sample, y));
 }
 
-void scint_cpu_flat_field(G_GNUC_UNUSED ScintQueue *queue, const ScintFlatField *op) {
+void scint_cpu_flat_field(ScintQueue *, const ScintFlatField *op) {
 #pragma omp parallel for
   for (int y = 0; y < op->to.height; y++)
     process_row(op, y);

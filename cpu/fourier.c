@@ -6,7 +6,7 @@ SCINT_VECTORISED static void step_row(const ScintFourier *fourier, int row) {
     scint_fourier_point(fourier, fourier->step, column, row);
 }
 
-void scint_cpu_fourier_step(G_GNUC_UNUSED ScintQueue *queue, const ScintFourier *fourier) {
+void scint_cpu_fourier_step(ScintQueue *, const ScintFourier *fourier) {
 #pragma omp parallel for
   for (int row = 0; row < scint_fourier_rows(fourier, fourier->step); row++)
     step_row(fourier, row);

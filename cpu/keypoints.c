@@ -78,7 +78,7 @@ static void write_records(const ScintScaleSpace *space, const ScintShortlist *li
   }
 }
 
-void scint_cpu_find_keypoints(G_GNUC_UNUSED ScintQueue *queue, void *state, const ScintImage *image,
+void scint_cpu_find_keypoints(ScintQueue *, void *state, const ScintImage *image,
                               ScintResultsHeader *results) {
   Finder *finder = state;
   const ScintPyramid *pyramid = &finder->space->pyramid;

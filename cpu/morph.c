@@ -142,7 +142,7 @@ static void subtract(const Tile *tile) {
   }
 }
 
-void scint_cpu_sweep(G_GNUC_UNUSED ScintQueue *queue, void *state, const ScintSweep *sweep) {
+void scint_cpu_sweep(ScintQueue *, void *state, const ScintSweep *sweep) {
   const Sweeper *sweeper = state;
   const ScintImage *to = &sweep->to;
   const int across = scint_div_up(to->width, sweeper->tile_width);

@@ -55,13 +55,13 @@ SCINT_INLINE ScintPeak measure(const ScintPeakSearch *search, const ScintImage *
                                ScintSample sample, const ScintRanked *ranked) {
   const ScintSpot spot = scint_ranked_spot(search, image, sample, ranked);
   const float height = scint_spot_height(&spot, sample);
-  ScintSpotSums sums = {0};
+  ScintSpotSums sums = {};
   for (int dy = 1 - spot.radius; dy < spot.radius; dy++)
     scint_add_spot_row(&sums, scint_spot_row(&spot, sample, height, dy), dy);
   return scint_peak_record(&spot, &sums);
 }
 
-void scint_cpu_find_peaks(G_GNUC_UNUSED ScintQueue *queue, void *state, const ScintImage *image,
+void scint_cpu_find_peaks(ScintQueue *, void *state, const ScintImage *image,
                           ScintResultsHeader *results) {
   const Finder *finder = state;
   const ScintPeakSearch *search = finder->search;

@@ -17,7 +17,7 @@ SCINT_VECTORISED static void transfer_row(const ScintTransfer *shared, int y) {
       scint_transfer_pixel(&transfer, SCINT_TRANSFER_COLOUR, x, y);
 }
 
-void scint_cpu_transfer(G_GNUC_UNUSED ScintQueue *queue, const ScintTransfer *transfer) {
+void scint_cpu_transfer(ScintQueue *, const ScintTransfer *transfer) {
 #pragma omp parallel for
   for (int y = 0; y < transfer->to.format.height; y++)
     transfer_row(transfer, y);
@@ -48,13 +48,13 @@ SCINT_VECTORISED static void rescale_row(const ScintRescale *rescale, int y) {
   SCINT_WITH_SAMPLE(rescale->from.sample, from, rescale_samples(rescale, from, y));
 }
 
-void scint_cpu_rescale(G_GNUC_UNUSED ScintQueue *queue, const ScintRescale *rescale) {
+void scint_cpu_rescale(ScintQueue *, const ScintRescale *rescale) {
 #pragma omp parallel for
   for (int y = 0; y < rescale->to.height; y++)
     rescale_row(rescale, y);
 }
 
-void scint_cpu_draw(G_GNUC_UNUSED ScintQueue *queue, const ScintDrawing *drawing) {
+void scint_cpu_draw(ScintQueue *, const ScintDrawing *drawing) {
   for (uint32_t i = 0, count = scint_stroke_count(drawing); i < count; i++) {
     const ScintStroke stroke = scint_stroke(drawing, i);
     for (int y = stroke.top; y < stroke.top + stroke.height; y++)

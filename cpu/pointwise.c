@@ -22,7 +22,7 @@ SCINT_VECTORISED static void map_row(const ScintPointwise *shared, int y) {
       op.kind, kind, SCINT_WITH_SAMPLE(op.from.sample, sample, map_samples(&op, kind, sample, y)));
 }
 
-void scint_cpu_pointwise(G_GNUC_UNUSED ScintQueue *queue, const ScintPointwise *pointwise) {
+void scint_cpu_pointwise(ScintQueue *, const ScintPointwise *pointwise) {
 #pragma omp parallel for
   for (int y = 0; y < pointwise->to.height; y++)
     map_row(pointwise, y);

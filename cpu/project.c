@@ -50,7 +50,7 @@ SCINT_VECTORISED static void add_band(const Projector *projector, const ScintShe
   const int lines = MIN(BAND, scint_line_count(projection, sheet->transposed) - top);
   for (int bin = sheet->first_bin; bin < sheet->end_bin && lines > 0; bin += RUN) {
     int bases[RUN], meets_frame = 0;
-    float starts[RUN], slopes[RUN], sums[RUN] = {0};
+    float starts[RUN], slopes[RUN], sums[RUN] = {};
     for (int i = 0; i < RUN; i++) {
       const ScintTrack track = scint_track(sheet, MIN(bin + i, sheet->end_bin - 1));
       const double exact = track.origin + top * track.slope,
@@ -104,7 +104,7 @@ static void project_views(const Projector *projector, const ScintImage *sinogram
   }
 }
 
-void scint_cpu_project(G_GNUC_UNUSED ScintQueue *queue, void *state, const ScintImage *image,
+void scint_cpu_project(ScintQueue *, void *state, const ScintImage *image,
                        const ScintImage *sinogram) {
   const Projector *projector = state;
 #pragma omp parallel

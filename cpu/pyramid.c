@@ -67,7 +67,7 @@ SCINT_VECTORISED static void weighted_sum(float *restrict out, const float *cons
 static void blur_row(const ScintOctave *octave, const ScintGaussian *blur, int from, int y,
                      float *scratch, float *out) {
   const int radius = blur->radius, width = octave->width;
-  const float *rows[2 * SCINT_MAX_BLUR_RADIUS + 1] = {0};
+  const float *rows[2 * SCINT_MAX_BLUR_RADIUS + 1] = {};
   float *middle = scratch + SCINT_MAX_BLUR_RADIUS;
   for (int k = 0; k <= 2 * radius; k++)
     rows[k] = scint_level_row(octave, from, scint_mirror(y + k - radius, octave->height));

@@ -18,10 +18,10 @@ SCINT_INLINE void count_samples(const ScintMeasurement *measurement, ScintSample
   }
 }
 
-void scint_cpu_measure_range(G_GNUC_UNUSED ScintQueue *queue, const ScintMeasurement *measurement) {
+void scint_cpu_measure_range(ScintQueue *, const ScintMeasurement *measurement) {
   const ScintImage *image = &measurement->image;
   for (int pass = 0; pass < scint_key_bytes(image->sample); pass++) {
-    uint32_t counts[SCINT_STATS * 256] = {0};
+    uint32_t counts[SCINT_STATS * 256] = {};
 #pragma omp parallel for reduction(+ : counts)
     for (int y = 0; y < image->height; y++)
       SCINT_WITH_SAMPLE(image->sample, sample, count_samples(measurement, sample, pass, y, counts));

@@ -90,8 +90,7 @@ static void drain(Flood *flood, const ptrdiff_t *steps, int n_steps) {
   }
 }
 
-void scint_cpu_reconstruct(G_GNUC_UNUSED ScintQueue *queue, void *state,
-                           const ScintReconstruction *job) {
+void scint_cpu_reconstruct(ScintQueue *, void *state, const ScintReconstruction *job) {
   Flood *flood = state;
   const int width = job->limit.width, height = job->limit.height;
   const bool diagonals = job->connectivity == 8;

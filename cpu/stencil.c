@@ -50,7 +50,7 @@ SCINT_INLINE void pass_samples(const ScintStencil *op, ScintSample sample, int p
                             : scint_stencil_along_row(op, sample, x, y));
 }
 
-void scint_cpu_stencil(G_GNUC_UNUSED ScintQueue *queue, const ScintStencil *stencil) {
+void scint_cpu_stencil(ScintQueue *, const ScintStencil *stencil) {
   for (int pass = stencil->radius == 1; pass < 2; pass++) {
 #pragma omp parallel for
     for (int y = 0; y < stencil->to.height; y++) {

@@ -4,7 +4,7 @@
 #define RUN 16 /* rays side by side */
 #define SLICES_AT_ONCE 64
 
-void scint_cpu_store_slices(G_GNUC_UNUSED ScintQueue *queue, const ScintSlices *slices) {
+void scint_cpu_store_slices(ScintQueue *, const ScintSlices *slices) {
 #pragma omp parallel for
   for (int y = 0; y < slices->first.height; y++)
     for (int x = 0; x < slices->first.width; x++)
@@ -15,7 +15,7 @@ void scint_cpu_store_slices(G_GNUC_UNUSED ScintQueue *queue, const ScintSlices *
 SCINT_VECTORISED static void cast_rays(const ScintBatch *batch, int v, int bin, int top) {
   const ScintCastView view = batch->views[v];
   const int rays = batch->supersampling * batch->supersampling, count = MIN(RUN, batch->rows - top);
-  float totals[RUN] = {0};
+  float totals[RUN] = {};
   for (int k = 0; k < rays; k++) {
     ScintRay run[RUN];
     ScintPlanesMet met = {SCINT_MAX_SIDE, -SCINT_MAX_SIDE};
@@ -24,7 +24,7 @@ SCINT_VECTORISED static void cast_rays(const ScintBatch *batch, int v, int bin, 
       const ScintPlanesMet own = scint_planes_met(&view, &run[i], 2);
       met = (ScintPlanesMet){MIN(met.first, own.first), MAX(met.end, own.end)};
     }
-    float sums[RUN] = {0};
+    float sums[RUN] = {};
     for (int p = met.first; p < met.end; p++) {
       const float *plane = scint_plane(batch, &view, p);
       for (int i = 0; i < count; i++)
@@ -42,7 +42,7 @@ SCINT_VECTORISED static void cast_rays(const ScintBatch *batch, int v, int bin, 
 SCINT_VECTORISED static void cast_level(const ScintBatch *batch, int v, int bin, int top) {
   const ScintCastView view = batch->views[v];
   const int count = MIN(SLICES_AT_ONCE, batch->rows - top);
-  float sums[SLICES_AT_ONCE] = {0}, length = 0;
+  float sums[SLICES_AT_ONCE] = {}, length = 0;
   for (int k = 0; k < batch->supersampling; k++) {
     const ScintRay ray = scint_batch_ray(batch, &view, bin, 0, k);
     const ScintPlanesMet met = scint_planes_met(&view, &ray, 1);
@@ -59,7 +59,7 @@ SCINT_VECTORISED static void cast_level(const ScintBatch *batch, int v, int bin,
     scint_batch_row(batch, v, top + i)[bin] = sums[i] * length / (float)batch->supersampling;
 }
 
-void scint_cpu_cast(G_GNUC_UNUSED ScintQueue *queue, const ScintBatch *batch) {
+void scint_cpu_cast(ScintQueue *, const ScintBatch *batch) {
   const int step = batch->cast == SCINT_CAST_LEVEL     ? SLICES_AT_ONCE
                    : batch->cast == SCINT_CAST_WEIGHTS ? 1
                                                        : RUN;
@@ -74,8 +74,7 @@ void scint_cpu_cast(G_GNUC_UNUSED ScintQueue *queue, const ScintBatch *batch) {
           (batch->cast == SCINT_CAST_LEVEL ? cast_level : cast_rays)(batch, v, bin, top);
 }
 
-void scint_cpu_blend_slices(G_GNUC_UNUSED ScintQueue *queue, const ScintBatch *batch, int view,
-                            const ScintImage *to) {
+void scint_cpu_blend_slices(ScintQueue *, const ScintBatch *batch, int view, const ScintImage *to) {
 #pragma omp parallel for
   for (int y = 0; y < to->height; y++)
     for (int x = 0; x < to->width; x++)

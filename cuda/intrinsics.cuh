@@ -3,12 +3,15 @@
 
 #include <cuda_runtime.h>
 
+/* On one multiprocessor of the GPU that is being compiled for. */
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+#define SCINT_RESIDENT_THREADS 2048
+#else
+#define SCINT_RESIDENT_THREADS 1536
+#endif
+
 #ifdef __CUDACC__
 #include <cuda_fp16.h>
-
-#define SCINT_PRAGMA(text) _Pragma(#text)
-#define SCINT_UNROLL SCINT_PRAGMA(unroll)
-#define SCINT_UNROLL_BY(count) SCINT_PRAGMA(unroll count)
 
 namespace scint {
 

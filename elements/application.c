@@ -8,7 +8,7 @@
 /* CUDA's own name for the default stream, since NULL is no stream to a queue. */
 #define LEGACY_STREAM ((void *)1)
 
-G_STATIC_ASSERT(GST_SCINT_MAX_PLANES == SCINT_MAX_PLANES);
+static_assert(GST_SCINT_MAX_PLANES == SCINT_MAX_PLANES);
 
 gboolean gst_scint_map_device(GstBuffer *buffer, GstMapFlags access, GstScintDeviceFrame *frame,
                               GError **error) {
@@ -49,7 +49,7 @@ struct GstScintWrapper {
 };
 
 GstScintWrapper *gst_scint_wrapper_new(const GstCaps *caps, int device_id, GError **error) {
-  GstScintWrapper wrapper = {0};
+  GstScintWrapper wrapper = {};
   /* The memory is the application's, so there is nothing to limit. */
   GstScintOwner owner = {.max_pool_bytes = SIZE_MAX};
   if (!gst_scint_parse_caps(caps, &wrapper.format, &wrapper.layout, error) ||

@@ -42,7 +42,7 @@ static gboolean stop(GstBufferPool *pool) {
 }
 
 static GstFlowReturn acquire_buffer(GstBufferPool *pool, GstBuffer **buffer,
-                                    G_GNUC_UNUSED GstBufferPoolAcquireParams *params) {
+                                    GstBufferPoolAcquireParams *) {
   GstScintBufferPool *self = GST_SCINT_BUFFER_POOL(pool);
   if (GST_BUFFER_POOL_IS_FLUSHING(pool))
     return GST_FLOW_FLUSHING;
@@ -59,7 +59,7 @@ static GstFlowReturn acquire_buffer(GstBufferPool *pool, GstBuffer **buffer,
   return GST_FLOW_OK;
 }
 
-static void release_buffer(G_GNUC_UNUSED GstBufferPool *pool, GstBuffer *buffer) {
+static void release_buffer(GstBufferPool *, GstBuffer *buffer) {
   gst_buffer_unref(buffer);
 }
 
@@ -81,7 +81,7 @@ static void gst_scint_buffer_pool_class_init(GstScintBufferPoolClass *klass) {
   pool_class->release_buffer = release_buffer;
 }
 
-static void gst_scint_buffer_pool_init(G_GNUC_UNUSED GstScintBufferPool *self) {}
+static void gst_scint_buffer_pool_init(GstScintBufferPool *) {}
 
 GstBufferPool *gst_scint_buffer_pool_new(const GstScintOwner *owner) {
   GstScintBufferPool *self =

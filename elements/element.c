@@ -31,15 +31,14 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
   GST_OBJECT_UNLOCK(self);
 }
 
-static void get_property(GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec) {
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *) {
   GstScintElement *self = (GstScintElement *)object;
   GST_OBJECT_LOCK(self);
   gst_scint_settings_get(&class_of(self)->schema, self->wanted, id, value);
   GST_OBJECT_UNLOCK(self);
 }
 
-static void get_transfer_stats(GObject *object, G_GNUC_UNUSED guint id, GValue *value,
-                               G_GNUC_UNUSED GParamSpec *spec) {
+static void get_transfer_stats(GObject *object, guint, GValue *value, GParamSpec *) {
   GstScintElement *self = (GstScintElement *)object;
   GST_OBJECT_LOCK(self);
   const ScintCounters *counters = self->counters;
@@ -194,8 +193,8 @@ static void refuse_once(GstScintElement *self, const GError *error) {
 }
 
 /* The output's size is known only from the plan, so this is where plans are made. */
-static GstCaps *fixate_caps(GstBaseTransform *transform, G_GNUC_UNUSED GstPadDirection direction,
-                            GstCaps *in, GstCaps *offered) {
+static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection, GstCaps *in,
+                            GstCaps *offered) {
   GstScintElement *self = (GstScintElement *)transform;
   g_autoptr(GError) error = NULL;
   Settings *fresh = take_new_settings(self);
@@ -284,8 +283,7 @@ static gboolean answer_query(GstBaseTransform *transform, GstPadDirection direct
          gst_scint_foreign_answer(GST_ELEMENT(self), common.device_id, query);
 }
 
-static gboolean propose_allocation(GstBaseTransform *transform, G_GNUC_UNUSED GstQuery *decided,
-                                   GstQuery *query) {
+static gboolean propose_allocation(GstBaseTransform *transform, GstQuery *, GstQuery *query) {
   const GstScintElement *self = (GstScintElement *)transform;
   GstCaps *caps = NULL;
   gboolean needs_pool = false;

@@ -39,17 +39,15 @@ ScintFormat gst_scint_format_named(const char *name) {
 const char *const gst_scint_format_by_sample[] = {"GRAY8", "GRAY16_LE", GST_SCINT_F32,
                                                   GST_SCINT_F64};
 
-const char *gst_scint_output_luma(G_GNUC_UNUSED const void *settings, const char *input) {
+const char *gst_scint_output_luma(const void *, const char *input) {
   return gst_scint_format_by_sample[gst_scint_format_named(input).sample];
 }
 
-const char *gst_scint_output_mask(G_GNUC_UNUSED const void *settings,
-                                  G_GNUC_UNUSED const char *input) {
+const char *gst_scint_output_mask(const void *, const char *) {
   return "GRAY8";
 }
 
-const char *gst_scint_output_float(G_GNUC_UNUSED const void *settings,
-                                   G_GNUC_UNUSED const char *input) {
+const char *gst_scint_output_float(const void *, const char *) {
   return GST_SCINT_F32;
 }
 

@@ -85,7 +85,7 @@ static bool import_foreign(const Request *request, const GstScintForeignKind *ki
                            GstScintInput *input, GError **error) {
   ScintQueue *queue =
       gst_scint_foreign_queue(&request->importer->foreign_queue, request->owner->device, error);
-  ScintLoan loan = {0};
+  ScintLoan loan = {};
   if (queue && kind->open(request->buffer, GST_MAP_READ, queue, &loan, error) &&
       scint_loan_check(&loan, &request->plan->in, request->usual, error))
     input->memory = gst_scint_allocator_take_loan(allocator_for(request), queue, &loan,

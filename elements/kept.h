@@ -2,7 +2,6 @@
 #pragma once
 
 #include <gst/gst.h>
-#include <stdbool.h>
 
 /* Attaches the frame's own memory, with the caps of this pad. */
 void gst_scint_keep(GstBuffer *frame, GstPad *pad);

@@ -25,8 +25,7 @@ static bool check_size(Limit *limit, const GstCaps *caps) {
 }
 
 /* A decoder asks for a pool before it unpacks anything. */
-static GstPadProbeReturn refuse_large(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
-                                      void *limit) {
+static GstPadProbeReturn refuse_large(GstPad *, GstPadProbeInfo *info, void *limit) {
   GstCaps *caps = NULL;
   if (GST_QUERY_TYPE(info->data) == GST_QUERY_ACCEPT_CAPS)
     gst_query_parse_accept_caps(info->data, &caps);

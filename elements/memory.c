@@ -17,7 +17,7 @@ typedef struct {
 
 G_DEFINE_TYPE(GstScintAllocator, gst_scint_allocator, GST_TYPE_ALLOCATOR)
 
-static void *map_memory(GstMemory *memory, G_GNUC_UNUSED gsize maxsize, GstMapFlags flags) {
+static void *map_memory(GstMemory *memory, gsize, GstMapFlags flags) {
   g_autoptr(GError) error = NULL;
   uint8_t *data = scint_block_map(((Memory *)memory)->block, flags & GST_MAP_WRITE, &error);
   if (!data) {
@@ -29,7 +29,7 @@ static void *map_memory(GstMemory *memory, G_GNUC_UNUSED gsize maxsize, GstMapFl
   return data;
 }
 
-static void unmap_memory(G_GNUC_UNUSED GstMemory *memory) {}
+static void unmap_memory(GstMemory *) {}
 
 static GstMemory *share_memory(GstMemory *memory, gssize offset, gssize size) {
   GstMemory *parent = memory->parent ? memory->parent : memory;
@@ -41,7 +41,7 @@ static GstMemory *share_memory(GstMemory *memory, gssize offset, gssize size) {
   return &part->memory;
 }
 
-static void free_memory(G_GNUC_UNUSED GstAllocator *allocator, GstMemory *memory) {
+static void free_memory(GstAllocator *, GstMemory *memory) {
   if (!memory->parent)
     scint_block_release(((Memory *)memory)->block);
   g_free(memory);

@@ -3,11 +3,11 @@
 /* GObject drops a number that is out of range with no more than a log line, and the pipeline then
  * runs with a value that nobody asked for. These specs show their range but let every value
  * through, to be refused on the bus. */
-static gboolean accept_any_value(G_GNUC_UNUSED GParamSpec *spec, G_GNUC_UNUSED GValue *value) {
+static gboolean accept_any_value(GParamSpec *, GValue *) {
   return false;
 }
 
-static void lenient_class_init(void *klass, G_GNUC_UNUSED void *data) {
+static void lenient_class_init(void *klass, void *) {
   G_PARAM_SPEC_CLASS(klass)->value_validate = accept_any_value;
 #if GLIB_CHECK_VERSION(2, 74, 0)
   G_PARAM_SPEC_CLASS(klass)->value_is_valid = NULL;

@@ -26,9 +26,8 @@ static const GstScintProperty properties[] = {
         "Also attach each box as a GstVideoRegionOfInterestMeta, which waits for the GPU"),
     {0}};
 
-static bool add_regions(const void *settings, G_GNUC_UNUSED GstPad *pad, GstBuffer *frame,
-                        GError **error) {
-  g_auto(GstScintMapped) mapped = {0};
+static bool add_regions(const void *settings, GstPad *, GstBuffer *frame, GError **error) {
+  g_auto(GstScintMapped) mapped = {};
   if (!((const Settings *)settings)->roi_meta)
     return true;
   if (!gst_scint_map_results(frame, SCINT_BLOBS, &mapped, error))

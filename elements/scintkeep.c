@@ -9,24 +9,21 @@
 static const GstScintProperty properties[] = {{0}};
 
 /* Passing the frame on is what puts it in our memory. */
-static bool make_plan(ScintPlan *plan, G_GNUC_UNUSED const void *settings,
-                      G_GNUC_UNUSED GError **error) {
+static bool make_plan(ScintPlan *plan, const void *, GError **) {
   plan->passes_frame = plan->reads_once = true;
   return true;
 }
 
-static void *prepare(G_GNUC_UNUSED const ScintPlan *plan, G_GNUC_UNUSED ScintWorkspace *workspace) {
+static void *prepare(const ScintPlan *, ScintWorkspace *) {
   return NULL;
 }
 
-static void run(G_GNUC_UNUSED void *state, G_GNUC_UNUSED ScintQueue *queue,
-                G_GNUC_UNUSED const ScintJob *job) {}
+static void run(void *, ScintQueue *, const ScintJob *) {}
 
 static const ScintOperator passing = {
     .plan_size = sizeof(ScintPlan), .plan = make_plan, .prepare = prepare, .run = run};
 
-static bool keep(G_GNUC_UNUSED const void *settings, GstPad *pad, GstBuffer *frame,
-                 G_GNUC_UNUSED GError **error) {
+static bool keep(const void *, GstPad *pad, GstBuffer *frame, GError **) {
   gst_scint_keep(frame, pad);
   return true;
 }

@@ -32,14 +32,12 @@ static const GEnumValue formats[] = {{SCINT_JSONL, "One JSON object for each fra
                                      {SCINT_CSV, "A heading, then one row for each result", "csv"},
                                      {0}};
 
-static void set_property(GObject *object, G_GNUC_UNUSED guint id, const GValue *value,
-                         G_GNUC_UNUSED GParamSpec *spec) {
+static void set_property(GObject *object, guint, const GValue *value, GParamSpec *) {
   g_atomic_int_set(&GST_SCINT_RESULTS(object)->format, g_value_get_enum(value));
   gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(object));
 }
 
-static void get_property(GObject *object, G_GNUC_UNUSED guint id, GValue *value,
-                         G_GNUC_UNUSED GParamSpec *spec) {
+static void get_property(GObject *object, guint, GValue *value, GParamSpec *) {
   g_value_set_enum(value, g_atomic_int_get(&GST_SCINT_RESULTS(object)->format));
 }
 
@@ -71,8 +69,7 @@ static gboolean stop(GstBaseTransform *transform) {
 }
 
 /* The text's pool is of no use to frames. */
-static gboolean propose_allocation(G_GNUC_UNUSED GstBaseTransform *transform,
-                                   G_GNUC_UNUSED GstQuery *decided, G_GNUC_UNUSED GstQuery *query) {
+static gboolean propose_allocation(GstBaseTransform *, GstQuery *, GstQuery *) {
   return true;
 }
 
@@ -88,7 +85,7 @@ static GstBuffer *write_frame(GstScintResults *self, GstBuffer *frame, GError **
   ScintFrameResults results = {self->records++,       GST_BUFFER_PTS_IS_VALID(frame),
                                GST_BUFFER_PTS(frame), self->width,
                                self->height,          {NULL}};
-  GstScintMapped mapped[SCINT_KINDS] = {0};
+  GstScintMapped mapped[SCINT_KINDS] = {};
   bool readable = true;
   for (ScintKind kind = 0; kind < SCINT_KINDS && readable; kind++) {
     readable = gst_scint_map_results(frame, kind, &mapped[kind], error);
@@ -136,4 +133,4 @@ static void gst_scint_results_class_init(GstScintResultsClass *klass) {
   transform_class->generate_output = generate_output;
 }
 
-static void gst_scint_results_init(G_GNUC_UNUSED GstScintResults *self) {}
+static void gst_scint_results_init(GstScintResults *) {}

@@ -37,13 +37,12 @@ static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE(
     "src", GST_PAD_SRC, GST_PAD_ALWAYS,
     GST_STATIC_CAPS("video/x-raw,format={GRAY8,GRAY16_LE," GST_SCINT_F32 "," GST_SCINT_F64 "}"));
 
-static void set_property(GObject *object, guint id, const GValue *value,
-                         G_GNUC_UNUSED GParamSpec *spec) {
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *) {
   SCINT_HOLD(GST_OBJECT_GET_LOCK(object));
   g_value_copy(value, &GST_SCINT_STACK_SRC(object)->values[id]);
 }
 
-static void get_property(GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec) {
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *) {
   SCINT_HOLD(GST_OBJECT_GET_LOCK(object));
   g_value_copy(&GST_SCINT_STACK_SRC(object)->values[id], value);
 }
@@ -151,7 +150,7 @@ static GstClockTime time_of(const GstScintStackSrc *self, guint64 frame) {
   return gst_util_uint64_scale_ceil(frame, GST_SECOND * self->rate[1], self->rate[0]);
 }
 
-static gboolean is_seekable(G_GNUC_UNUSED GstBaseSrc *source) {
+static gboolean is_seekable(GstBaseSrc *) {
   return true;
 }
 

@@ -28,16 +28,14 @@ static GstStaticPadTemplate sink_template = GST_STATIC_PAD_TEMPLATE(
     "sink", GST_PAD_SINK, GST_PAD_ALWAYS,
     GST_STATIC_CAPS("video/x-raw,format={GRAY8,GRAY16_LE," GST_SCINT_F32 "}"));
 
-static void set_property(GObject *object, G_GNUC_UNUSED guint id, const GValue *value,
-                         G_GNUC_UNUSED GParamSpec *spec) {
+static void set_property(GObject *object, guint, const GValue *value, GParamSpec *) {
   GstScintTiffSink *self = GST_SCINT_TIFF_SINK(object);
   SCINT_HOLD(GST_OBJECT_GET_LOCK(self));
   g_free(self->location);
   self->location = g_value_dup_string(value);
 }
 
-static void get_property(GObject *object, G_GNUC_UNUSED guint id, GValue *value,
-                         G_GNUC_UNUSED GParamSpec *spec) {
+static void get_property(GObject *object, guint, GValue *value, GParamSpec *) {
   SCINT_HOLD(GST_OBJECT_GET_LOCK(object));
   g_value_set_string(value, GST_SCINT_TIFF_SINK(object)->location);
 }

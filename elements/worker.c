@@ -190,7 +190,7 @@ static GstBuffer *make_output(GstScintWorker *worker, GstBuffer *input, Buffers 
 
 bool gst_scint_worker_process(GstScintWorker *worker, GstBuffer *input, int number,
                               GstBuffer **output, GError **error) {
-  Buffers buffers = {0};
+  Buffers buffers = {};
   ScintJob job = {.number = number};
   ScintFence *fence = NULL;
   bool done = (!input || import_inputs(worker, input, &buffers, &job, error)) &&

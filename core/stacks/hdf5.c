@@ -28,8 +28,7 @@ static void free_entry(void *entry) {
 }
 
 /* Follows external links. Those that do not resolve are left out. */
-static herr_t list_entry(hid_t file, const char *name, G_GNUC_UNUSED const H5L_info_t *link,
-                         void *entries) {
+static herr_t list_entry(hid_t file, const char *name, const H5L_info_t *, void *entries) {
   const hid_t set = H5Dopen2(file, name, H5P_DEFAULT), space = H5Dget_space(set);
   Entry entry = {NULL, H5Sget_simple_extent_ndims(space), {0}};
   if (entry.rank >= 1 && entry.rank <= 3 &&
@@ -105,7 +104,7 @@ static const Entry *choose_data(const GPtrArray *entries, const char *dataset, G
 
 static bool is_in_radians(hid_t set) {
   const hid_t attribute = H5Aopen(set, "units", H5P_DEFAULT), type = H5Aget_type(attribute);
-  char fixed[32] = {0}, *varying = NULL;
+  char fixed[32] = {}, *varying = NULL;
   if (H5Tis_variable_str(type) > 0 && H5Tget_class(type) == H5T_STRING &&
       H5Aget_storage_size(attribute) <= 16)
     H5Aread(attribute, type, &varying);

@@ -11,7 +11,7 @@ static bool average(ScintStack *stack, ScintRole role, ScintFlatField op, GError
   if (!scint_host_image(&op.from, scint_sample_is_float(stack->sample) ? SCINT_F64 : stack->sample,
                         stack->width, stack->height, error))
     return false;
-  G_GNUC_UNUSED g_autofree void *frame = op.from.data;
+  [[maybe_unused]] g_autofree void *frame = op.from.data;
   for (guint i = 0; i < stack->pages->len; i++) {
     if (has_role && scint_stack_page(stack, i)->role != role)
       continue;

@@ -43,7 +43,7 @@ bool scint_store_exactly(const ScintImage *to, int x, int y, const double *value
 }
 
 static bool is_tiff(const char *path, bool *tiff, GError **error) {
-  char start[2] = {0};
+  char start[2] = {};
   if (!path)
     return SCINT_FAIL(error, FILE,
                       "No file has such a name. Check the path, and the number of digits.");

@@ -27,9 +27,7 @@ typedef struct {
 } Reader;
 
 #if TIFFLIB_VERSION >= 20221213
-static int keep_quiet(G_GNUC_UNUSED TIFF *tiff, G_GNUC_UNUSED void *data,
-                      G_GNUC_UNUSED const char *module, G_GNUC_UNUSED const char *format,
-                      G_GNUC_UNUSED va_list arguments) {
+static int keep_quiet(TIFF *, void *, const char *, const char *, va_list) {
   return true;
 }
 
@@ -113,7 +111,7 @@ static bool add_imagej_pages(Reader *reader, ScintPage page, GError **error) {
   const char *images = g_str_has_prefix(text, "ImageJ=") ? strstr(text, "\nimages=") : NULL;
   const guint64 count = images ? g_ascii_strtoull(images + strlen("\nimages="), NULL, 10) : 1;
   const size_t bytes = row_bytes(&reader->shape, reader->shape.width) * reader->shape.height;
-  struct stat file = {0};
+  struct stat file = {};
   for (guint64 i = 1; i < count; i++) {
     page.raw_offset = first + i * bytes;
     if (!first || (i == 1 && fstat(TIFFFileno(tiff), &file) != 0) ||
@@ -126,7 +124,7 @@ static bool add_imagej_pages(Reader *reader, ScintPage page, GError **error) {
 }
 
 static bool add_page(Reader *reader, ScintPage *page, GError **error) {
-  Shape shape = {0};
+  Shape shape = {};
   if (!read_shape(reader->tiff, &shape, error))
     return false;
   const Shape *first = reader->base.pages->len ? &reader->shape : &shape;
@@ -174,7 +172,7 @@ static double value_at(const Shape *shape, const uint8_t *row, size_t x) {
     uint64_t word;
     float single;
     double twice;
-  } sample = {0};
+  } sample = {};
   if (bits % 8 == 0)
     memcpy(&sample, row + x * bits / 8, bits / 8);
   for (size_t bit = x * bits; bits % 8 && bit < (x + 1) * bits; bit++)
@@ -259,7 +257,7 @@ static bool read_chunk(Reader *reader, const ScintPage *page, Chunk chunk, const
 static bool read_page(ScintStack *stack, const ScintPage *page, const ScintImage *to,
                       GError **error) {
   Reader *reader = (Reader *)stack;
-  Shape shape = {0};
+  Shape shape = {};
   if (!use_file(reader, page->source, error))
     return false;
   TIFF *tiff = reader->tiff;

@@ -29,7 +29,7 @@ typedef struct __attribute__((packed)) {
   char description[DESCRIPTION_BYTES];
 } Head;
 
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN && sizeof(Head) <= FIRST_FRAME);
+static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN && sizeof(Head) <= FIRST_FRAME);
 
 static size_t row_bytes(const ScintImage *image) {
   return (size_t)image->width * scint_sample_size(image->sample);

@@ -102,8 +102,7 @@ __device__ __forceinline__ void sweep_row(const BoxArgs &args, const typename E:
   constexpr int N = 16 / sizeof(T);
   using Held = typename E::Held;
   Held out[STEPS];
-  slide<E>(
-      args.box.width, Held(E::neutral()), [&](int i) { return Held(words[i]); }, out);
+  slide<E>(args.box.width, Held(E::neutral()), [&](int i) { return Held(words[i]); }, out);
   SCINT_UNROLL
   for (int lane = 0; lane < E::LANES; lane++) {
     SCINT_UNROLL
@@ -133,7 +132,7 @@ __global__ void __launch_bounds__(THREADS) box_kernel(const __grid_constant__ Bo
 }
 
 template <class E>
-constexpr size_t SHARED_BYTES = STEPS *PITCH * sizeof(typename E::Word);
+constexpr size_t SHARED_BYTES = STEPS * PITCH * sizeof(typename E::Word);
 
 } // namespace
 

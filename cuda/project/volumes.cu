@@ -76,40 +76,38 @@ __global__ void __launch_bounds__(512, 2) cast_rays(const __grid_constant__ Cast
       args.add(v, top + 32 * r, bin, sums[r] * rays[r].length);
 }
 
-constexpr int TEAM = 8, QUADS = 2; /* lanes to a ray, and runs of four slices to a lane */
+constexpr int TEAM = 8; /* lanes to a ray, each with four slices */
 
-__global__ void __launch_bounds__(1024) cast_level(const __grid_constant__ CastArgs args) {
+__global__ void __launch_bounds__(1024, SCINT_RESIDENT_THREADS / 1024)
+    cast_level(const __grid_constant__ CastArgs args) {
   const ScintBatch &batch = args.batch;
   const int v = blockIdx.x * blockDim.z + threadIdx.z, bin = blockIdx.y * blockDim.y + threadIdx.y;
-  const int top = (blockIdx.z * QUADS * TEAM + threadIdx.x) * 4;
   const ScintCastView &view = batch.views[scint_min(v, batch.n_views - 1)];
   const ScintRay ray = scint_batch_ray(&batch, &view, scint_min(bin, batch.bins - 1), 0, args.ray);
   const ScintPlanesMet met = for_whole_warp(scint_planes_met(&view, &ray, 1));
+  const int top = (blockIdx.z * TEAM + threadIdx.x) * 4;
   if (v >= batch.n_views || bin >= batch.bins || top >= batch.rows)
     return;
   const int step = view.strides[0], stride = view.strides[1];
   const float size = float(view.size[1]);
   const float *plane = scint_plane(&batch, &view, met.first) + top;
-  float sums[QUADS][4] = {}, p = float(met.first);
+  float sums[4] = {}, p = float(met.first);
   SCINT_UNROLL_BY(2)
   for (int left = met.end - met.first; left > 0; left--, p++, plane = scint_step(plane, 1, step)) {
     const ScintCrossing at = scint_crossing(&ray, 0, p, size);
     const float *column = scint_step(plane, at.index, stride);
-    const auto *near = reinterpret_cast<const Run<float, 4> *>(column),
-               *far = reinterpret_cast<const Run<float, 4> *>(scint_step(column, 1, stride));
-    /* Runs past the last slice read the next columns, and are dropped. */
+    /* A run past the last slice reads the next column, and is dropped. */
+    const Run<float, 4> near = *reinterpret_cast<const Run<float, 4> *>(column),
+                        far =
+                            *reinterpret_cast<const Run<float, 4> *>(scint_step(column, 1, stride));
     SCINT_UNROLL
-    for (int q = 0; q < QUADS; q++) {
-      const Run<float, 4> a = near[q * TEAM], b = far[q * TEAM];
-      SCINT_UNROLL
-      for (int i = 0; i < 4; i++)
-        sums[q][i] = fmaf(b.at[i], at.fraction, fmaf(a.at[i], 1 - at.fraction, sums[q][i]));
-    }
+    for (int i = 0; i < 4; i++)
+      sums[i] = fmaf(far.at[i], at.fraction, fmaf(near.at[i], 1 - at.fraction, sums[i]));
   }
   SCINT_UNROLL
-  for (int i = 0; i < QUADS * 4; i++)
-    if (top + i / 4 * TEAM * 4 + i % 4 < batch.rows)
-      args.add(v, top + i / 4 * TEAM * 4 + i % 4, bin, sums[i / 4][i % 4] * ray.length);
+  for (int i = 0; i < 4; i++)
+    if (top + i < batch.rows)
+      args.add(v, top + i, bin, sums[i] * ray.length);
 }
 
 __global__ void sum_squared_weights(const __grid_constant__ ScintBatch batch) {
@@ -155,7 +153,7 @@ void cast(ScintQueue *queue, const ScintBatch *batch) {
   const int views = batch->n_views < 4 ? 1 : 4;
   const dim3 threads(level ? TEAM : 32, (level ? 128 : 16) / views, views);
   const dim3 blocks(scint_div_up(batch->n_views, views), scint_div_up(batch->bins, int(threads.y)),
-                    scint_div_up(batch->rows, level ? 4 * QUADS * TEAM : 32 * ROWS));
+                    scint_div_up(batch->rows, level ? 4 * TEAM : 32 * ROWS));
   const auto kernel = level                               ? cast_level
                       : batch->cast == SCINT_CAST_UPRIGHT ? cast_rays<true>
                                                           : cast_rays<false>;

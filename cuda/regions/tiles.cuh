@@ -11,7 +11,7 @@ struct Worklist {
   struct Counters {
     uint32_t taken, added, finished;
     uint32_t is_grey; /* for the caller; see `only_if_grey` */
-  } * counters;
+  } *counters;
   int *requests;  /* for each tile, less one */
   uint32_t *ring; /* tiles plus one */
   int across, tiles, warps;

@@ -26,8 +26,8 @@ static void unmap(void *data) {
   gst_buffer_unref(mapping->buffer);
 }
 
-static bool open_memory(GstBuffer *buffer, GstMapFlags access, G_GNUC_UNUSED ScintQueue *queue,
-                        ScintLoan *loan, GError **error) {
+static bool open_memory(GstBuffer *buffer, GstMapFlags access, ScintQueue *, ScintLoan *loan,
+                        GError **error) {
   GstMemory *memory = gst_buffer_peek_memory(buffer, 0);
   GstMapInfo map;
   if (!gst_memory_map(memory, &map, access | GST_MAP_CUDA))

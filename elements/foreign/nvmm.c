@@ -68,8 +68,8 @@ static bool open_pointer(const NvBufSurfaceParams *frame, ScintLoan *loan, GErro
   return true;
 }
 
-static bool open_surface(GstBuffer *buffer, G_GNUC_UNUSED GstMapFlags access, ScintQueue *queue,
-                         ScintLoan *loan, GError **error) {
+static bool open_surface(GstBuffer *buffer, GstMapFlags, ScintQueue *queue, ScintLoan *loan,
+                         GError **error) {
   GstMapInfo map;
   if (!gst_buffer_map(buffer, &map, GST_MAP_READ))
     return SCINT_FAIL(
@@ -96,8 +96,7 @@ static bool open_surface(GstBuffer *buffer, G_GNUC_UNUSED GstMapFlags access, Sc
   }
 }
 
-static GstBufferPool *new_pool(G_GNUC_UNUSED GstElement *element, ScintQueue *queue,
-                               G_GNUC_UNUSED GError **error) {
+static GstBufferPool *new_pool(GstElement *, ScintQueue *queue, GError **) {
   return gst_scint_nvmm_pool_new(queue->device);
 }
 

@@ -54,7 +54,7 @@ static void release_and_destroy_surface(void *surface) {
 }
 
 static GstFlowReturn alloc_buffer(GstBufferPool *pool, GstBuffer **buffer,
-                                  G_GNUC_UNUSED GstBufferPoolAcquireParams *params) {
+                                  GstBufferPoolAcquireParams *) {
   GstScintNvmmPool *self = GST_SCINT_NVMM_POOL(pool);
   NvBufSurface *surface = NULL;
   if (NvBufSurfaceCreate(&surface, 1, &self->wanted) != 0)
@@ -79,7 +79,7 @@ static void gst_scint_nvmm_pool_class_init(GstScintNvmmPoolClass *klass) {
   GST_BUFFER_POOL_CLASS(klass)->alloc_buffer = alloc_buffer;
 }
 
-static void gst_scint_nvmm_pool_init(G_GNUC_UNUSED GstScintNvmmPool *self) {}
+static void gst_scint_nvmm_pool_init(GstScintNvmmPool *) {}
 
 GstBufferPool *gst_scint_nvmm_pool_new(ScintDevice device) {
   GstScintNvmmPool *self = gst_object_ref_sink(g_object_new(gst_scint_nvmm_pool_get_type(), NULL));

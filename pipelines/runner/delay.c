@@ -15,7 +15,7 @@ struct Delays {
   gint64 microseconds[REMEMBERED];
 };
 
-static GstPadProbeReturn on_frame(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info, void *data) {
+static GstPadProbeReturn on_frame(GstPad *, GstPadProbeInfo *info, void *data) {
   Delays *delays = data;
   g_mutex_lock(&delays->lock);
   const size_t slot = delays->arrived++ % IN_FLIGHT;
@@ -25,7 +25,7 @@ static GstPadProbeReturn on_frame(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *in
   return GST_PAD_PROBE_OK;
 }
 
-static GstPadProbeReturn on_results(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info, void *data) {
+static GstPadProbeReturn on_results(GstPad *, GstPadProbeInfo *info, void *data) {
   Delays *delays = data;
   g_mutex_lock(&delays->lock);
   for (guint64 age = 1; age <= MIN(delays->arrived, IN_FLIGHT); age++) {

@@ -1,7 +1,5 @@
 #include "pipelines/runner/description.h"
 
-#include <stdbool.h>
-
 /* A description starts with a reader of stacks, or else with a stand-in source and a converter. */
 #define STACK_READER "scintstacksrc"
 #define CONVERTER "videoconvert"

@@ -6,7 +6,6 @@
 #include <glib-unix.h>
 #include <glib/gstdio.h>
 #include <gst/gst.h>
-#include <stdbool.h>
 
 #include "pipelines/runner/delay.h"
 #include "pipelines/runner/description.h"
@@ -87,7 +86,7 @@ static void note_latency(Run *run) {
   run->latency = live ? run->latency : GST_CLOCK_TIME_NONE;
 }
 
-static gboolean on_message(G_GNUC_UNUSED GstBus *bus, GstMessage *message, void *data) {
+static gboolean on_message(GstBus *, GstMessage *message, void *data) {
   Run *run = data;
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING) {
     g_autoptr(GError) warning = NULL;
@@ -115,8 +114,7 @@ static gboolean on_interrupt(void *data) {
   return G_SOURCE_REMOVE;
 }
 
-static GstPadProbeReturn on_first_frame(G_GNUC_UNUSED GstPad *pad,
-                                        G_GNUC_UNUSED GstPadProbeInfo *info, void *data) {
+static GstPadProbeReturn on_first_frame(GstPad *, GstPadProbeInfo *, void *data) {
   ((Run *)data)->started = g_get_monotonic_time();
   return GST_PAD_PROBE_REMOVE;
 }

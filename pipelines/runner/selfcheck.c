@@ -4,7 +4,6 @@
  * CPU's result, and prints one report for a bug. */
 #include <gst/app/app.h>
 #include <gst/video/video.h>
-#include <stdbool.h>
 #include <sys/utsname.h>
 
 #include "elements/scint.h"
@@ -74,7 +73,7 @@ static Scene make_scene(int width, int height) {
   return scene;
 }
 
-static void send_frame(GstAppSrc *source, G_GNUC_UNUSED guint length, void *data) {
+static void send_frame(GstAppSrc *source, guint, void *data) {
   Trial *trial = data;
   if (trial->sent == 3 * FRAMES)
     trial->started = g_get_monotonic_time();

@@ -93,7 +93,7 @@ static GstBuffer *pinned_frame(Feed *feed, GstAppSrc *source, GstBuffer *pixels)
   return frame;
 }
 
-static void send_frame(GstAppSrc *source, G_GNUC_UNUSED guint length, void *data) {
+static void send_frame(GstAppSrc *source, guint, void *data) {
   Feed *feed = data;
   const bool between_volumes = feed->sent % MAX(feed->turn.slices, 1) == 0;
   GstBuffer *frame = feed->frames->pdata[feed->sent++ % feed->frames->len];
@@ -120,8 +120,7 @@ static void read_output(GstBuffer *output) {
   gst_buffer_unmap(results ? results : output, &map);
 }
 
-static GstPadProbeReturn receive_frame(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
-                                       void *data) {
+static GstPadProbeReturn receive_frame(GstPad *, GstPadProbeInfo *info, void *data) {
   Feed *feed = data;
   if (feed->sink_reads)
     read_output(GST_PAD_PROBE_INFO_BUFFER(info));

@@ -1,10 +1,9 @@
 #include "tests/benchmark/peers.h"
 
-double time_copy(G_GNUC_UNUSED const PeerFrame *frame) {
+double time_copy(const PeerFrame *) {
   return 0;
 }
 
-double time_npp_erode(G_GNUC_UNUSED const PeerFrame *frame, G_GNUC_UNUSED const guint8 *mask,
-                      G_GNUC_UNUSED int size) {
+double time_npp_erode(const PeerFrame *, const guint8 *, int) {
   return 0;
 }

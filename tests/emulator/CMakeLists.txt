@@ -9,10 +9,9 @@ foreach(kernel IN LISTS SCINT_CUDA_SOURCES
 endforeach()
 
 scint_add_library(scint-emulated ${CMAKE_CURRENT_BINARY_DIR} ${sources})
-set_target_properties(scint-emulated PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF
-                      CXX_VISIBILITY_PRESET hidden)
+set_target_properties(scint-emulated PROPERTIES CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden)
 scint_add_nvmm(scint-emulated ${PROJECT_SOURCE_DIR}/tests/standin)
 target_include_directories(scint-emulated BEFORE PRIVATE .)
 # A GPU faults on a misaligned access, so the emulator must too.
 target_compile_options(scint-emulated PRIVATE -O2 -fno-strict-aliasing -fsanitize=alignment,bounds
-                       -fsanitize-undefined-trap-on-error)
+                       -fsanitize-trap=all)

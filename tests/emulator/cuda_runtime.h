@@ -19,8 +19,6 @@
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 #define __shared__ static
-#define SCINT_UNROLL
-#define SCINT_UNROLL_BY(count)
 
 using std::max;
 using std::min;

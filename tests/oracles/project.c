@@ -33,7 +33,7 @@ static double ray_sum(const Body *body, int view, double bin, double row) {
   const ScanCase *scan = body->scan;
   const int n = scan->slices ? 3 : 2;
   const double *s = &AT(scan->vectors, 0, view), *d = s + n, *u = d + n, *v = u + n;
-  double point[3] = {0}, ray[3] = {0}, central[3] = {0}, sides[3] = {1, 1, 1}, length = 0, sum = 0;
+  double point[3] = {}, ray[3] = {}, central[3] = {}, sides[3] = {1, 1, 1}, length = 0, sum = 0;
   for (int i = 0; i < n; i++) {
     point[i] = d[i] + (bin - (scan->bins - 1) / 2.0) * u[i] +
                (n == 3 ? (row - (scan->rows - 1) / 2.0) * v[i] : 0);

@@ -96,7 +96,7 @@ TEST(an_application_reads_and_writes_a_frame_on_the_device) {
   g_autoptr(Grid) other = random_grid(rand, F32, WIDTH, HEIGHT);
   g_autoptr(Rig) rig = rig_new("scintmorph size=1");
   g_autoptr(GstBuffer) output = rig_process_grid(rig, image, F32, DEFAULT_STRIDE);
-  float got[WIDTH * HEIGHT] = {0}, want[WIDTH * HEIGHT] = {0};
+  float got[WIDTH * HEIGHT] = {}, want[WIDTH * HEIGHT] = {};
   const size_t row = WIDTH * sizeof(float);
 
   GstScintDeviceFrame frame;

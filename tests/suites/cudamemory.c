@@ -21,8 +21,7 @@ typedef struct {
   guint64 transfers;
 } Outcome;
 
-static void add_frame(GstElement *sink, GstBuffer *frame, G_GNUC_UNUSED GstPad *pad,
-                      void *checksum) {
+static void add_frame(GstElement *sink, GstBuffer *frame, GstPad *, void *checksum) {
   GstMapInfo map;
   fail_unless(sink && gst_buffer_map(frame, &map, GST_MAP_READ));
   g_checksum_update(checksum, map.data, (gssize)map.size);

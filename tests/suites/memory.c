@@ -44,7 +44,7 @@ TEST(downloads_happen_only_when_needed) {
   assert_transfers(EXTREMA "name=last ! filesink location=/dev/null", 1, 0);
 }
 
-static GstPadProbeReturn note_pool(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info, void *count) {
+static GstPadProbeReturn note_pool(GstPad *, GstPadProbeInfo *info, void *count) {
   *(int *)count +=
       gst_memory_is_type(gst_buffer_peek_memory(GST_PAD_PROBE_INFO_BUFFER(info), 0), "ScintCuda");
   return GST_PAD_PROBE_OK;
@@ -65,8 +65,7 @@ TEST(sources_write_straight_into_our_pool) {
   fail_unless_equals_int(ours, 10);
 }
 
-static GstPadProbeReturn add_to_checksum(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
-                                         void *checksum) {
+static GstPadProbeReturn add_to_checksum(GstPad *, GstPadProbeInfo *info, void *checksum) {
   GstMapInfo map;
   fail_unless(gst_buffer_map(GST_PAD_PROBE_INFO_BUFFER(info), &map, GST_MAP_READ));
   g_checksum_update(checksum, map.data, (gssize)map.size);
@@ -227,8 +226,7 @@ typedef struct {
   guint64 frames, most_bytes;
 } Usage;
 
-static GstPadProbeReturn note_usage(G_GNUC_UNUSED GstPad *pad, G_GNUC_UNUSED GstPadProbeInfo *info,
-                                    void *data) {
+static GstPadProbeReturn note_usage(GstPad *, GstPadProbeInfo *, void *data) {
   Usage *usage = data;
   usage->frames++;
   usage->most_bytes = MAX(usage->most_bytes, transfer_stat(usage->pipeline, NULL, "device-bytes"));

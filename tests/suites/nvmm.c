@@ -81,7 +81,7 @@ TEST(a_surface_goes_back_without_another_frame_to_push_it) {
   for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
     g_autoptr(Rig) rig = rig_new("%s", lines[i]);
     set_nvmm_caps(rig, "GRAY8", 32, 16);
-    G_GNUC_UNUSED g_autoptr(GstBuffer) held = rig_process(rig, grey_surface(egl));
+    [[maybe_unused]] g_autoptr(GstBuffer) held = rig_process(rig, grey_surface(egl));
     while (g_atomic_int_get(&standin.live_surfaces) > 0)
       g_usleep(1000);
   }

@@ -60,8 +60,7 @@ GstElement *subject_pipeline(const Subject *subject) {
   return pipeline;
 }
 
-static GstPadProbeReturn add_to_checksum(G_GNUC_UNUSED GstPad *pad, GstPadProbeInfo *info,
-                                         void *checksum) {
+static GstPadProbeReturn add_to_checksum(GstPad *, GstPadProbeInfo *info, void *checksum) {
   const char *kinds[] = {GST_SCINT_KEYPOINTS, GST_SCINT_PEAKS, GST_SCINT_BLOBS};
   GstBuffer *frame = GST_PAD_PROBE_INFO_BUFFER(info);
   GstMapInfo map;
