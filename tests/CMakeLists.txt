@@ -37,7 +37,7 @@ function(scint_add_suite name library)
 endfunction()
 
 foreach(name blobs convert dart encoder extrema fans flatfield geodesic live locale maskfiles memory morph overlay peaks
-        project reconstruct refusals results sinogram slice threshold upheaval volumes)
+        project reconstruct refusals results sinogram slice soak threshold upheaval volumes)
   scint_add_suite(${name} scint cpu emulator cuda)
 endforeach()
 # Reconstruction is also tested below the elements.

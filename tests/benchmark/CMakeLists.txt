@@ -1,4 +1,4 @@
-add_executable(scint-benchmark main.c feed.c)
+add_executable(scint-benchmark main.c feed.c launch.c table.c)
 target_link_libraries(scint-benchmark PRIVATE scint-testing scint)
 
 if(SCINT_HAVE_CUDA)

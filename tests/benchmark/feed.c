@@ -120,31 +120,32 @@ static void read_output(GstBuffer *output) {
   gst_buffer_unmap(results ? results : output, &map);
 }
 
-static GstPadProbeReturn receive_frame(GstPad *, GstPadProbeInfo *info, void *data) {
+static GstFlowReturn receive_frame(GstAppSink *sink, void *data) {
+  g_autoptr(GstSample) sample = gst_app_sink_pull_sample(sink);
   Feed *feed = data;
   if (feed->sink_reads)
-    read_output(GST_PAD_PROBE_INFO_BUFFER(info));
+    read_output(gst_sample_get_buffer(sample));
   if (feed->turn.views && ++feed->views % feed->turn.views)
-    return GST_PAD_PROBE_OK;
+    return GST_FLOW_OK;
   const guint group = feed->turn.views ? 1 : GROUP;
   if (feed->delays && feed->received > 4 * group)
     g_array_append_vals(feed->delays, &(double){(double)(g_get_monotonic_time() - feed->sent_at)},
                         1);
   feed->stretch_frames++;
   if (++feed->received % group || feed->stretches > STRETCHES)
-    return GST_PAD_PROBE_OK;
+    return GST_FLOW_OK;
   const gint64 now = g_get_monotonic_time();
   if (feed->received > 4 * group) {
     const bool wants_delays = feed->delays && feed->stretch_frames < 50 &&
                               now - feed->stretch_start < 10L * STRETCH_MICROSECONDS;
     if (now - feed->stretch_start < STRETCH_MICROSECONDS || wants_delays)
-      return GST_PAD_PROBE_OK;
+      return GST_FLOW_OK;
     feed->times[feed->stretches] = (double)(now - feed->stretch_start) / feed->stretch_frames;
     g_atomic_int_inc(&feed->stretches);
   }
   feed->stretch_start = now;
   feed->stretch_frames = 0;
-  return GST_PAD_PROBE_OK;
+  return GST_FLOW_OK;
 }
 
 static int compare_times(const void *a, const void *b) {
@@ -171,13 +172,13 @@ Timing time_elements(const char *elements, GstBuffer *frame, const char *caps, O
                .frames = frames_for(frame, caps, origin)};
   g_autoptr(GArray) delays = g_array_new(false, false, sizeof(double));
   feed.delays = sink_reads && !strstr(elements, "queue") ? delays : NULL;
-  g_autoptr(GstElement) pipeline = launch(caps, elements, "fakesink");
+  g_autoptr(GstElement) pipeline = launch(caps, elements, "appsink");
   g_autoptr(GstElement) source = gst_bin_get_by_name(GST_BIN(pipeline), "source");
   g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
-  g_autoptr(GstPad) pad = gst_element_get_static_pad(sink, "sink");
   gst_app_src_set_callbacks(GST_APP_SRC(source), &(GstAppSrcCallbacks){.need_data = send_frame},
                             &feed, NULL);
-  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, receive_frame, &feed, NULL);
+  gst_app_sink_set_callbacks(GST_APP_SINK(sink),
+                             &(GstAppSinkCallbacks){.new_sample = receive_frame}, &feed, NULL);
   play_to_the_end(pipeline);
   const double megabytes = (double)transfer_stat(pipeline, NULL, "device-bytes") / 1e6;
   gst_element_set_state(pipeline, GST_STATE_NULL);
@@ -186,5 +187,5 @@ Timing time_elements(const char *elements, GstBuffer *frame, const char *caps, O
   g_array_sort(delays, compare_times);
   const double *sorted = (const double *)delays->data;
   return (Timing){feed.times[1 + STRETCHES / 2], delays->len ? sorted[delays->len / 2] : 0,
-                  delays->len ? sorted[delays->len * 99 / 100] : 0, megabytes};
+                  delays->len ? sorted[delays->len * 99 / 100] : 0, megabytes, 0};
 }

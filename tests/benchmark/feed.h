@@ -1,4 +1,4 @@
-/* Times elements in a running pipeline: appsrc ! ELEMENTS ! fakesink. */
+/* Times elements in a running pipeline: appsrc ! ELEMENTS ! appsink. */
 #pragma once
 
 #include "core/common.h" /* before GStreamer, for nvcc 12 */
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
   double each;
   double median_delay, worst_delay; /* to the 99th percentile; 0 unless frames go one at a time */
-  double device_megabytes;
+  double device_megabytes, start_up;
 } Timing;
 
 /* Microseconds a frame in steady state: the median of five stretches. If `sink_reads`, the sink

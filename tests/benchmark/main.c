@@ -1,148 +1,12 @@
 /* scint-benchmark [PATTERN]: prints a table of the cases whose line matches the regular expression.
- * One that says "sweep" adds every size of mask. SCINT_BACKEND chooses the back end, and
- * SCINT_PHOTO the picture for the keypoint cases. */
+ * One that says "sweep" adds every size of mask, and one that says "each" adds every element
+ * through every interface. SCINT_BACKEND chooses the back end, and SCINT_PHOTO the picture for the
+ * keypoint cases. */
 #include <glib/gstdio.h>
-#include <gst/app/app.h>
 
-#include "tests/benchmark/feed.h"
-#include "tests/benchmark/peers.h"
+#include "tests/benchmark/table.h"
 #include "tests/oracles/oracles.h"
 #include "tests/support/scans.h"
-
-typedef enum { NOISE, PHOTO, RINGS, SPIRAL, SPOTS, PITS, BLANK, FULL } Content;
-
-typedef struct {
-  const char *elements;
-  const SampleType *type;
-  int width, height;
-  Origin origin;
-  bool sink_reads;
-  Content content;
-  const Grid *npp_mask; /* NPP erodes by this too */
-  const char *format;   /* for colour, whose bytes are a wider u8 frame's */
-  Turn turn;
-} Case;
-
-static const char *pattern = "";
-
-static Grid *load_photo(const char *path, int width, int height) {
-  g_autoptr(GstElement) pipeline =
-      gst_parse_launch("filesrc name=file ! decodebin ! videoconvert ! videoscale ! capsfilter "
-                       "name=size ! appsink name=sink",
-                       NULL);
-  g_autofree char *text = frame_caps("GRAY8", width, height);
-  g_autoptr(GstCaps) caps = gst_caps_from_string(text);
-  g_autoptr(GstElement) sink = gst_bin_get_by_name(gst_object_ref_sink(pipeline), "sink");
-  gst_child_proxy_set(GST_CHILD_PROXY(pipeline), "file::location", path, "size::caps", caps, NULL);
-  gst_element_set_state(pipeline, GST_STATE_PLAYING);
-  g_autoptr(GstSample) sample = gst_app_sink_try_pull_sample(GST_APP_SINK(sink), 10 * GST_SECOND);
-  gst_element_set_state(pipeline, GST_STATE_NULL);
-  if (!sample)
-    g_error("%s is not a picture that GStreamer can read", path);
-  Grid *grid = grid_new(width, height);
-  GstMapInfo map;
-  gst_buffer_map(gst_sample_get_buffer(sample), &map, GST_MAP_READ);
-  for (int y = 0; y < height; y++)
-    for (int x = 0; x < width; x++)
-      AT(grid, x, y) = map.data[y * GST_ROUND_UP_4(width) + x];
-  gst_buffer_unmap(gst_sample_get_buffer(sample), &map);
-  return grid;
-}
-
-/* 5,000 of them at 4K, on noise. */
-static Grid *spot_scene(GRand *rand, int width, int height, double amplitude) {
-  Grid *grid = noise_grid(rand, width, height, 2000, 20);
-  for (int y = 20; y < height; y += 43)
-    for (int x = 19; x < width - 19; x += 38)
-      add_spot(grid, x + g_rand_double_range(rand, -5, 5), y + g_rand_double_range(rand, -5, 5),
-               amplitude * g_rand_double_range(rand, 0.5, 1), 1.5);
-  return grid;
-}
-
-static Grid *make_content(const Case *c, GRand *rand) {
-  const char *path = g_getenv("SCINT_PHOTO");
-  if (c->format)
-    return random_grid(rand, U8, c->width,
-                       (int)(video_info(c->format, c->width, c->height).size / c->width));
-  switch (c->content) {
-  case PHOTO:
-    return path ? load_photo(path, c->width, c->height) : blob_scene(rand, c->width, c->height);
-  case RINGS:
-    return ring_scene(rand, c->width, c->height, 5000);
-  case SPIRAL:
-    return degenerate_mask(3, c->width, c->height);
-  case SPOTS:
-  case PITS:
-    return spot_scene(rand, c->width, c->height, c->content == SPOTS ? 1500 : -1500);
-  case BLANK:
-  case FULL:
-    return degenerate_mask(c->content == FULL, c->width, c->height);
-  default:
-    return random_grid(rand, c->type, c->width, c->height);
-  }
-}
-
-/* Successive cases often share their frame, which is slow to make. */
-static GstBuffer *frame_for(const Case *c) {
-  static Case last;
-  static GstBuffer *frame;
-  if (last.type == c->type && last.width == c->width && last.height == c->height &&
-      last.content == c->content && last.format == c->format)
-    return frame;
-  g_autoptr(GRand) rand = g_rand_new_with_seed(1);
-  g_autoptr(Grid) grid = make_content(c, rand);
-  gst_clear_buffer(&frame);
-  last = *c;
-  return frame = frame_from_grid(grid, c->type, DEFAULT_STRIDE);
-}
-
-static double time_npp(const Case *c, const PeerFrame *frame) {
-  const Grid *shape = c->npp_mask;
-  g_autofree guint8 *mask = g_malloc(grid_count(shape));
-  for (size_t i = 0; i < grid_count(shape); i++)
-    mask[i] = shape->values[i] != 0;
-  return time_npp_erode(frame, memchr(mask, 0, grid_count(shape)) ? mask : NULL, shape->width);
-}
-
-static void print_cell(double value) {
-  if (value > 0)
-    g_print(" %.1f |", value);
-  else
-    g_print(" |");
-}
-
-static void run(Case c) {
-  static const char *const origins[] = {"device", "pinned", "host"};
-  static const char *const contents[] = {"",       " photo", " rings", " spiral",
-                                         " spots", " pits",  " blank", " full"};
-  static const char *const types[] = {"u8", "u16", "f32", "f64"};
-  g_autofree char *label =
-      g_strdup_printf("| `%.*s` | %d x %d %s%s | %s%s |", strstr(c.elements, "mask=") ? 40 : 200,
-                      c.elements, c.width, c.height, c.format ? c.format : types[c.type - U8],
-                      contents[c.content], origins[c.origin], c.sink_reads ? ", read" : "");
-  if (!g_regex_match_simple(pattern, label, 0, 0))
-    return;
-  GstBuffer *frame = frame_for(&c);
-  g_autofree char *caps = frame_caps(c.format ? c.format : c.type->format, c.width, c.height);
-  const Timing ours = time_elements(c.elements, frame, caps, c.origin, c.sink_reads, c.turn);
-
-  GstMapInfo map;
-  gst_buffer_map(frame, &map, GST_MAP_READ);
-  const PeerFrame peer = {map.data, c.width, c.format ? (int)(map.size / c.width) : c.height,
-                          c.type->size};
-  const bool compare = g_strcmp0(g_getenv("SCINT_BACKEND"), "cpu") != 0 && c.origin == FROM_DEVICE;
-  const double npp = compare && c.npp_mask ? time_npp(&c, &peer) : 0;
-  g_print("%s", label);
-  print_cell(ours.each);
-  print_cell(compare ? time_copy(&peer) : 0);
-  print_cell(npp);
-  print_cell(npp / ours.each);
-  print_cell(ours.median_delay);
-  print_cell(ours.worst_delay);
-  print_cell(ours.device_megabytes);
-  g_print("\n");
-  gst_buffer_unmap(frame, &map);
-}
 
 /* NPP takes seconds over larger masks. */
 #define LARGEST_FOR_NPP 63
@@ -428,15 +292,43 @@ static void run_conversion(void) {
   }
 }
 
+/* Only on request. The two larger frames differ tenfold. */
+static void run_each_element(void) {
+  const char *lines[] = {"scintconvert name=each ! video/x-raw,format=GRAY8",
+                         "scintmorph name=each op=tophat shape=ellipse size=31",
+                         "scintgeodesic name=each",
+                         "scintroi name=each",
+                         "scintdartmask name=each",
+                         "scintdartsmooth name=each",
+                         "scintthreshold name=each",
+                         "scintthreshold value=2300 ! scintblobs name=each ! queue ! scintresults",
+                         "scintpeaks name=each ! queue ! scintresults",
+                         "scintextrema name=each upscale=none ! queue ! scintresults",
+                         "scintkeep ! scintpeaks ! scintoverlay name=each",
+                         "scintproject name=each views=180",
+                         "scintreconstruct name=each arc=180 slice-width=320 slice-height=320",
+                         "scintslice name=each arc=180 views=1800 interval=1",
+                         "scintflatfield name=each flat-location=@"};
+  const int frames[][2] = {{320, 240}, {1216, 684}, {3840, 2160}};
+  for (size_t i = 0; i < G_N_ELEMENTS(frames); i++) {
+    g_autofree char *path = flat_file(frames[i][0], frames[i][1]);
+    for (Origin origin = FROM_DEVICE; origin <= FROM_HOST; origin += FROM_HOST)
+      for (size_t k = 0; k < G_N_ELEMENTS(lines); k++) {
+        g_autoptr(GString) line = g_string_new(lines[k]);
+        g_string_replace(line, "@", path, 0);
+        run((Case){line->str, U16, frames[i][0], frames[i][1], origin, .content = SPOTS,
+                   .by_gst_launch = i != 1});
+      }
+    g_remove(path);
+  }
+}
+
 int main(int argc, char **argv) {
   g_setenv("SCINT_BACKEND", "cuda", false);
   gst_init(&argc, &argv);
   gst_scint_register_elements(NULL);
-  pattern = argc > 1 ? argv[1] : "";
-  g_print("Microseconds a frame, back end %s\n\n", g_getenv("SCINT_BACKEND"));
-  g_print(
-      "| Elements | Frame | Input | Scint | Copy | NPP | NPP / Scint | Delay | 99th | Device MB "
-      "|\n|---|---|---|--:|--:|--:|--:|--:|--:|--:|\n");
+  const char *pattern = argc > 1 ? argv[1] : "";
+  start_table(pattern);
   run_morphology();
   run_masks();
   run_compounds();
@@ -450,5 +342,7 @@ int main(int argc, char **argv) {
   run_volumes();
   run_reconstruction();
   run_conversion();
+  if (strstr(pattern, "each"))
+    run_each_element();
   return 0;
 }

@@ -2,7 +2,6 @@
 #include <glib/gstdio.h>
 #include <gst/app/app.h>
 #include <gst/video/video.h>
-#include <malloc.h>
 
 #include "tests/support/suite.h"
 
@@ -299,11 +298,6 @@ static guint open_descriptors(void) {
   while (g_dir_read_name(directory))
     count++;
   return count;
-}
-
-static size_t heap_in_use(void) {
-  const struct mallinfo2 info = mallinfo2();
-  return info.uordblks + info.hblkhd;
 }
 
 TEST(restarts_leak_nothing) {

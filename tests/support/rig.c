@@ -1,5 +1,7 @@
 #include "tests/support/rig.h"
 
+#include <malloc.h>
+
 #include <dlfcn.h>
 
 Rig *rig_new(const char *line, ...) {
@@ -181,4 +183,9 @@ bool on_gpu(void) {
 
 ScintEmulator *emulator(void) {
   return dlsym(RTLD_DEFAULT, "scint_emulator");
+}
+
+size_t heap_in_use(void) {
+  const struct mallinfo2 info = mallinfo2();
+  return info.uordblks + info.hblkhd;
 }

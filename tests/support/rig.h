@@ -75,3 +75,5 @@ bool on_gpu(void);
 
 /* NULL unless the CUDA back end is emulated. */
 ScintEmulator *emulator(void);
+
+size_t heap_in_use(void);
