@@ -11,6 +11,7 @@ endif()
 option(SCINT_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(SCINT_TESTS "Build the tests, the kernel emulator and the benchmark" OFF)
 option(SCINT_WERROR "Treat warnings as errors" OFF)
+set(SCINT_SANITIZE "" CACHE STRING "The argument of -fsanitize, for host code")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -43,6 +44,12 @@ target_compile_definitions(scint-options INTERFACE # JetPack 6's
 target_compile_options(scint-options INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
 target_compile_options(scint-options INTERFACE "$<$<COMPILE_LANGUAGE:C>:-iquote${PROJECT_SOURCE_DIR}/core>")
+if(SCINT_SANITIZE)
+  target_compile_options(scint-options INTERFACE
+    "$<$<COMPILE_LANGUAGE:C,CXX>:-O1;-g1;-fno-omit-frame-pointer>"
+    "$<$<COMPILE_LANGUAGE:C>:-fsanitize=${SCINT_SANITIZE};-fno-sanitize-recover=all>")
+  target_link_options(scint-options INTERFACE -fsanitize=${SCINT_SANITIZE})
+endif()
 
 file(GLOB SCINT_HOST_SOURCES CONFIGURE_DEPENDS core/*.c core/stacks/*.c cpu/*.c elements/*.c)
 list(FILTER SCINT_HOST_SOURCES EXCLUDE REGEX "/(plugin|no_cuda|(no_)?hdf5)\\.c$")

@@ -45,13 +45,14 @@ static bool is_narrow(const Planner *planner, const Item *item) {
          SCINT_WINDOW_WIDTH / 2.0;
 }
 
-static void add_items(const Planner *planner, GArray *items, const ScintSheet *sheet, int index) {
+static void add_items(const Planner *planner, ScintList *items, const ScintSheet *sheet,
+                      int index) {
   for (int first = sheet->first_bin, count = 0; first < sheet->end_bin; first += count) {
     count = MIN(SCINT_STRIP_BINS, sheet->end_bin - first);
     Item item = item_of(planner, sheet, index, first, count);
     while (count > 1 && !is_narrow(planner, &item))
       item = item_of(planner, sheet, index, first, --count);
-    g_array_append_val(items, item);
+    scint_list_add(items, &item, sizeof item);
   }
 }
 
@@ -123,21 +124,22 @@ static bool add_bundle(const Planner *planner, Item *items, int count) {
     if (extents[band].high - extents[band].low > SCINT_WINDOW_WIDTH)
       return false;
 
-  const ScintBundles *bundles = planner->bundles;
-  const ScintBundle bundle = {(int)bundles->strips->len,
+  ScintBundles *bundles = planner->bundles;
+  const ScintBundle bundle = {(int)bundles->strips.count,
                               count,
                               MIN(first, end),
                               end - MIN(first, end),
-                              (int)bundles->windows->len,
+                              (int)bundles->windows.count,
                               planner->transposed};
-  g_array_append_val(bundles->bundles, bundle);
+  scint_list_add(&bundles->bundles, &bundle, sizeof bundle);
   for (int band = first; band < end; band++)
-    g_array_append_vals(
-        bundles->windows,
-        &(ScintWindow){(int)extents[band].low, (int)(extents[band].high - extents[band].low)}, 1);
+    scint_list_add(
+        &bundles->windows,
+        &(ScintWindow){(int)extents[band].low, (int)(extents[band].high - extents[band].low)},
+        sizeof(ScintWindow));
   qsort(items, count, sizeof *items, compare_positions);
   for (int i = 0; i < count; i++)
-    g_array_append_val(bundles->strips, items[i].strip);
+    scint_list_add(&bundles->strips, &items[i].strip, sizeof(ScintStrip));
   return true;
 }
 
@@ -165,27 +167,29 @@ static int compare_work(const void *left, const void *right) {
   return b->n_bands * b->n_strips - a->n_bands * a->n_strips;
 }
 
-ScintBundles scint_bundles_make(const ScintProjection *projection, int pass, int max_strips) {
-  ScintBundles bundles = {g_array_new(false, false, sizeof(ScintStrip)),
-                          g_array_new(false, false, sizeof(ScintWindow)),
-                          g_array_new(false, false, sizeof(ScintBundle))};
+bool scint_bundles_make(ScintBundles *bundles, const ScintProjection *projection, int pass,
+                        int max_strips) {
   const GArray *sheets = projection->sheets[pass];
-  g_autoptr(GArray) items = g_array_new(false, false, sizeof(Item));
+  ScintList items = {};
   for (int transposed = 0; transposed < 2; transposed++) {
-    const Planner planner = {&bundles, max_strips, scint_line_count(projection, transposed),
+    const Planner planner = {bundles, max_strips, scint_line_count(projection, transposed),
                              scint_line_length(projection, transposed), transposed};
-    g_array_set_size(items, 0);
-    for (guint i = 0; i < sheets->len; i++)
+    items.count = 0;
+    for (guint i = 0; i < sheets->len && !items.failed; i++)
       if (g_array_index(sheets, ScintSheet, i).transposed == transposed)
-        add_items(&planner, items, &g_array_index(sheets, ScintSheet, i), (int)i);
-    add_bundles(&planner, (Item *)items->data, (int)items->len);
+        add_items(&planner, &items, &g_array_index(sheets, ScintSheet, i), (int)i);
+    if (!items.failed)
+      add_bundles(&planner, items.data, (int)items.count);
   }
-  g_array_sort(bundles.bundles, compare_work);
-  return bundles;
+  g_free(items.data);
+  if (bundles->bundles.count)
+    qsort(bundles->bundles.data, bundles->bundles.count, sizeof(ScintBundle), compare_work);
+  return !(items.failed || bundles->strips.failed || bundles->windows.failed ||
+           bundles->bundles.failed);
 }
 
 void scint_bundles_clear(ScintBundles *bundles) {
-  g_array_unref(bundles->strips);
-  g_array_unref(bundles->windows);
-  g_array_unref(bundles->bundles);
+  g_free(bundles->strips.data);
+  g_free(bundles->windows.data);
+  g_free(bundles->bundles.data);
 }

@@ -2,6 +2,7 @@
  * of each band of lines. */
 #pragma once
 
+#include "core/list.h"
 #include "core/sheets.h"
 
 G_BEGIN_DECLS
@@ -29,11 +30,13 @@ typedef struct {
 } ScintBundle;
 
 typedef struct {
-  GArray *strips, *windows;
-  GArray *bundles; /* the most work first */
+  ScintList strips, windows;
+  ScintList bundles; /* the most work first */
 } ScintBundles;
 
-ScintBundles scint_bundles_make(const ScintProjection *projection, int pass, int max_strips);
+/* False for lack of memory. `bundles` starts as zeros, and is to be cleared either way. */
+bool scint_bundles_make(ScintBundles *bundles, const ScintProjection *projection, int pass,
+                        int max_strips);
 void scint_bundles_clear(ScintBundles *bundles);
 
 G_END_DECLS

@@ -149,7 +149,7 @@ static bool read_file(Reader *reader, GBytes *contents, GError **error) {
   if (!contents)
     return false;
   gsize length = 0;
-  const char *bytes = g_bytes_get_data(contents, &length);
+  const char *bytes = g_bytes_get_size(contents) ? g_bytes_get_data(contents, &length) : "";
   if (memchr(bytes, 0, length))
     return SCINT_FAIL(error, FILE, "The file is binary or UTF-16. Save it as UTF-8 text.");
   return read_text(reader, bytes, (gssize)length, true, error);

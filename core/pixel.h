@@ -79,6 +79,11 @@ SCINT_INLINE int scint_window_sample(const ScintWindowing *windowing, float valu
   return scint_saturate((value - windowing->low) * windowing->gain, windowing->top);
 }
 
+/* A sample with more bits set than its format has saturates. */
+SCINT_INLINE int scint_eight_bits(int value, int excess_bits) {
+  return scint_min(value >> excess_bits, 255);
+}
+
 /* In place. The fourth component is left alone. */
 SCINT_INLINE void scint_apply_matrix(const ScintColourMatrix *matrix, int components[4]) {
   const int a = components[0], b = components[1], c = components[2];
@@ -108,58 +113,11 @@ SCINT_INLINE void scint_convert_components(const ScintTransfer *transfer, int co
   scint_apply_matrix(&transfer->matrix, components);
 }
 
-/* A source pixel as 8-bit components of the destination's model. */
-SCINT_INLINE void scint_transfer_components(const ScintTransfer *transfer, int x, int y,
-                                            int components[4]) {
-  const ScintFormat *from = &transfer->from.format;
-  for (int c = 0; c < 3; c++)
-    components[c] =
-        scint_load_component(&transfer->from, from->model == SCINT_GREY ? 0 : c, x, y) >>
-        from->excess_bits;
-  components[3] = from->has_alpha ? scint_load_component(&transfer->from, 3, x, y) : 255;
-  if (!scint_transfer_keeps_components(transfer))
-    scint_convert_components(transfer, components);
-}
-
 SCINT_INLINE int scint_luma_of(unsigned red, unsigned green, unsigned blue) {
   return (int)((299 * red + 587 * green + 114 * blue + 500) / 1000);
 }
 
-/* The first pixel of each chroma cell writes the cell's mean chroma. */
-SCINT_INLINE void scint_transfer_colour(const ScintTransfer *transfer, int x, int y) {
-  const ScintFormat *to = &transfer->to.format;
-  const int x_shift = to->components[1].x_shift, y_shift = to->components[1].y_shift;
-  int own[4];
-  scint_transfer_components(transfer, x, y, own);
-  scint_store_component(&transfer->to, 0, x, y, own[0] << to->excess_bits);
-  if (to->n_components == 4)
-    scint_store_component(&transfer->to, 3, x, y, own[3]);
-  if ((x & x_shift) || (y & y_shift))
-    return;
-  const int shift = x_shift + y_shift;
-  for (int i = 1; i < 1 << shift; i++) {
-    int other[4];
-    scint_transfer_components(transfer, scint_min(x + (i & x_shift), to->width - 1),
-                              scint_min(y + (i >> x_shift), to->height - 1), other);
-    own[1] += other[1];
-    own[2] += other[2];
-  }
-  for (int c = 1; c < 3; c++)
-    scint_store_component(&transfer->to, c, x, y,
-                          (own[c] + (1 << shift) / 2) >> shift << to->excess_bits);
-}
-
-/* `kind` is passed apart so that a caller's loop can be specialised for it. */
-SCINT_INLINE void scint_transfer_pixel(const ScintTransfer *transfer, ScintTransferKind kind, int x,
-                                       int y) {
-  const ScintPicture *from = &transfer->from;
-  if (kind == SCINT_TRANSFER_COLOUR) {
-    scint_transfer_colour(transfer, x, y);
-  } else if (kind == SCINT_TRANSFER_LUMA) {
-    *scint_component_address(&transfer->to, 0, x, y) = (uint8_t)scint_luma_of(
-        *scint_component_address(from, 0, x, y), *scint_component_address(from, 1, x, y),
-        *scint_component_address(from, 2, x, y));
-  } else {
-    scint_store_component(&transfer->to, 0, x, y, scint_load_component(from, 0, x, y));
-  }
+/* Of a cell of 1 << shift pixels. */
+SCINT_INLINE int scint_mean_chroma(int sum, int shift) {
+  return (sum + (1 << shift) / 2) >> shift;
 }

@@ -8,10 +8,8 @@
 /* Built once for each instruction set, and chosen at load time. Arm always has its vectors. */
 #if !defined(__x86_64__) || defined(__SANITIZE_THREAD__)
 #define SCINT_VECTORISED
-#elif __GNUC__ >= 12
-#define SCINT_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
-#define SCINT_VECTORISED __attribute__((target_clones("fma", "default")))
+#define SCINT_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
 #endif
 
 /* Scratch memory for each thread of a parallel loop that runs with num_threads(threads). */

@@ -1,27 +1,6 @@
-/* Loops over single pixels: format changes and drawing. */
+/* Loops over single pixels: changes of depth, and drawing. */
 #include "core/draw_math.h"
 #include "cpu/loops.h"
-
-/* The private copy tells the compiler that stores to pixels leave the description alone. */
-SCINT_VECTORISED static void transfer_row(const ScintTransfer *shared, int y) {
-  const ScintTransfer transfer = *shared;
-  const int width = transfer.to.format.width;
-  if (transfer.kind == SCINT_TRANSFER_COMPONENT)
-    for (int x = 0; x < width; x++)
-      scint_transfer_pixel(&transfer, SCINT_TRANSFER_COMPONENT, x, y);
-  else if (transfer.kind == SCINT_TRANSFER_LUMA)
-    for (int x = 0; x < width; x++)
-      scint_transfer_pixel(&transfer, SCINT_TRANSFER_LUMA, x, y);
-  else
-    for (int x = 0; x < width; x++)
-      scint_transfer_pixel(&transfer, SCINT_TRANSFER_COLOUR, x, y);
-}
-
-void scint_cpu_transfer(ScintQueue *, const ScintTransfer *transfer) {
-#pragma omp parallel for
-  for (int y = 0; y < transfer->to.format.height; y++)
-    transfer_row(transfer, y);
-}
 
 SCINT_INLINE void rescale_samples(const ScintRescale *rescale, ScintSample from, int y) {
   const uint8_t *restrict in = scint_image_row(&rescale->from, y);

@@ -1,5 +1,6 @@
 /* 65,536 bins do not fit in shared memory, but few are busy. A block gives slots to the bins that
- * it sees in a sample of its pixels, and counts any other in device memory. */
+ * it sees in a sample of its pixels, and the spare slots to their neighbours. It counts any other
+ * bin in device memory. */
 #include "core/level_math.h"
 #include "cuda/kernels.cuh"
 #include "cuda/samples.cuh"
@@ -11,7 +12,8 @@ namespace {
 constexpr int THREADS = 512, SLOTS = 4096;
 constexpr int BATCH = 4; /* runs in flight for each thread */
 
-/* Also spreads values whose low bits are all zero. */
+/* Also spreads values whose low bits are all zero. SLOTS bins in a row from a multiple of 16 all
+ * get different slots. */
 __device__ __forceinline__ int slot_of(int bin) {
   return (bin ^ bin >> 12) & (SLOTS - 1);
 }
@@ -61,15 +63,29 @@ __global__ void __launch_bounds__(THREADS)
       sizeof(T) == 1 || KIND == SCINT_COUNT_STEPS || KIND == SCINT_FIND_EXTREMES;
   __shared__ int owners[SLOTS];
   __shared__ uint32_t counts[SLOTS];
+  __shared__ int highest;
   for (int slot = threadIdx.x; slot < SLOTS; slot += THREADS) {
-    owners[slot] = slot;
+    owners[slot] = ALL_FIT ? slot : -1;
     counts[slot] = 0;
   }
+  if (threadIdx.x == 0)
+    highest = 0;
   __syncthreads();
   ScintKeyBounds bounds = SCINT_NO_BOUNDS;
   if (!ALL_FIT) {
-    for_each_bin<KIND, T>(census, true, bounds,
-                          [&](int bin) { atomicExch(&owners[slot_of(bin)], bin); });
+    int most = 0;
+    for_each_bin<KIND, T>(census, true, bounds, [&](int bin) {
+      atomicExch(&owners[slot_of(bin)], bin);
+      most = scint_max(most, bin);
+    });
+    most = warp_extreme<true>(most);
+    if (threadIdx.x % 32 == 0)
+      atomicMax(&highest, most);
+    __syncthreads();
+    const int first = scint_max(highest - SLOTS * 7 / 8, 0) / 16 * 16;
+    for (int bin = first + threadIdx.x; bin < first + SLOTS; bin += THREADS)
+      if (owners[slot_of(bin)] < 0)
+        owners[slot_of(bin)] = bin;
     __syncthreads();
   }
   for_each_bin<KIND, T>(census, false, bounds, [&](int bin) {

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/list.h"
 #include "core/workspace.h"
 #include "cuda/driver.cuh"
 #include "cuda/intrinsics.cuh"
@@ -147,6 +148,11 @@ const T *upload(ScintWorkspace *workspace, const T *table, size_t count) {
 template <class T>
 const T *upload(ScintWorkspace *workspace, const GArray *table) {
   return upload(workspace, reinterpret_cast<const T *>(table->data), table->len);
+}
+
+template <class T>
+const T *upload(ScintWorkspace *workspace, const ScintList &table) {
+  return upload(workspace, static_cast<const T *>(table.data), table.count);
 }
 
 } // namespace scint

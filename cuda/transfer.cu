@@ -8,6 +8,58 @@
 namespace scint {
 namespace {
 
+/* A source pixel as 8-bit components of the destination's model. */
+__device__ __forceinline__ void transfer_components(const ScintTransfer *transfer, int x, int y,
+                                                    int components[4]) {
+  const ScintFormat *from = &transfer->from.format;
+  for (int c = 0; c < 3; c++)
+    components[c] = scint_eight_bits(
+        scint_load_component(&transfer->from, from->model == SCINT_GREY ? 0 : c, x, y),
+        from->excess_bits);
+  components[3] = from->has_alpha ? scint_load_component(&transfer->from, 3, x, y) : 255;
+  if (!scint_transfer_keeps_components(transfer))
+    scint_convert_components(transfer, components);
+}
+
+/* The first pixel of each chroma cell writes the cell's mean chroma. */
+__device__ __forceinline__ void transfer_colour(const ScintTransfer *transfer, int x, int y) {
+  const ScintFormat *to = &transfer->to.format;
+  const int x_shift = to->components[1].x_shift, y_shift = to->components[1].y_shift;
+  int own[4];
+  transfer_components(transfer, x, y, own);
+  scint_store_component(&transfer->to, 0, x, y, own[0] << to->excess_bits);
+  if (to->n_components == 4)
+    scint_store_component(&transfer->to, 3, x, y, own[3]);
+  if ((x & x_shift) || (y & y_shift))
+    return;
+  const int shift = x_shift + y_shift;
+  for (int i = 1; i < 1 << shift; i++) {
+    int other[4];
+    transfer_components(transfer, scint_min(x + (i & x_shift), to->width - 1),
+                        scint_min(y + (i >> x_shift), to->height - 1), other);
+    own[1] += other[1];
+    own[2] += other[2];
+  }
+  for (int c = 1; c < 3; c++)
+    scint_store_component(&transfer->to, c, x, y,
+                          scint_mean_chroma(own[c], shift) << to->excess_bits);
+}
+
+/* `kind` is passed apart so that a caller's loop can be specialised for it. */
+__device__ __forceinline__ void transfer_pixel(const ScintTransfer *transfer,
+                                               ScintTransferKind kind, int x, int y) {
+  const ScintPicture *from = &transfer->from;
+  if (kind == SCINT_TRANSFER_COLOUR) {
+    transfer_colour(transfer, x, y);
+  } else if (kind == SCINT_TRANSFER_LUMA) {
+    *scint_component_address(&transfer->to, 0, x, y) = (uint8_t)scint_luma_of(
+        *scint_component_address(from, 0, x, y), *scint_component_address(from, 1, x, y),
+        *scint_component_address(from, 2, x, y));
+  } else {
+    scint_store_component(&transfer->to, 0, x, y, scint_load_component(from, 0, x, y));
+  }
+}
+
 constexpr int THREADS = 128, ACROSS = 4, DOWN = 2,
               CELLS = 2; /* one above another, for each thread */
 
@@ -150,7 +202,7 @@ __device__ __forceinline__ void transfer_singly(const ScintTransfer &transfer, i
                                                 int columns) {
   for (int y = top; y < scint_min(top + DOWN * CELLS, transfer.to.format.height); y++)
     for (int x = left; x < scint_min(left + columns, transfer.to.format.width); x++)
-      scint_transfer_pixel(&transfer, KIND, x, y);
+      transfer_pixel(&transfer, KIND, x, y);
 }
 
 template <ScintTransferKind KIND>

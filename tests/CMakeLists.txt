@@ -12,7 +12,16 @@ target_link_options(scint-testing PUBLIC LINKER:--push-state,--no-as-needed,-lc,
 target_compile_definitions(scint-testing PUBLIC _GNU_SOURCE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(benchmark)
+add_subdirectory(fuzz)
 add_subdirectory(standin)
+
+add_library(scint-locks OBJECT EXCLUDE_FROM_ALL locks.c)
+target_link_libraries(scint-locks PRIVATE PkgConfig::GST)
+target_compile_definitions(scint-locks PRIVATE _GNU_SOURCE)
+if(SCINT_SANITIZE STREQUAL thread)
+  target_link_libraries(scint-testing INTERFACE $<TARGET_OBJECTS:scint-locks>)
+  add_dependencies(scint-testing scint-locks)
+endif()
 
 # Adds the test NAME.BACKEND. That is cpu, cuda, emulator, or standin for cuda with NVMM.
 function(scint_add_test name backend)
@@ -58,14 +67,16 @@ endforeach()
 scint_add_suite(cudamemory scint cuda)
 scint_add_suite(faults scint emulator)
 scint_add_suite(integrated scint emulator cuda)
+scint_add_suite(limits scint cpu emulator)
+target_link_libraries(test-limits PRIVATE OpenMP::OpenMP_C)
 scint_add_suite(reference scint cpu)
 scint_add_test(selfcheck emulator scint-selfcheck 64 48)
 if(SCINT_HAVE_CUDA)
   scint_add_test(selfcheck standin scint-selfcheck)
 endif()
 
-# The rest are scripts that start the build machine's own gst-launch-1.0.
-if(CMAKE_CROSSCOMPILING)
+# The rest are scripts that start the build machine's own gst-launch-1.0, which has no sanitizer.
+if(CMAKE_CROSSCOMPILING OR SCINT_SANITIZE)
   return()
 endif()
 
@@ -88,6 +99,8 @@ foreach(backend cpu cuda)
 endforeach()
 # Debian's Python, which has gi. It loads the system's GStreamer, so the build must be for that.
 if(HDF5_FOUND AND NOT DEFINED ENV{CONDA_PREFIX})
-  scint_add_test(stacks cpu /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/stacks.py)
+  foreach(name manual stacks)
+    scint_add_test(${name} cpu /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
+  endforeach()
 endif()
 scint_add_test(example-device cuda ${CMAKE_CURRENT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR} device)

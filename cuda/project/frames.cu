@@ -267,10 +267,15 @@ int parts_per_bundle(const ScintProjection &projection, int bundles, int units) 
 Pass prepare_pass(ScintWorkspace *workspace, const ScintProjection &projection, int pass,
                   Bands &bands) {
   const int units = multiprocessors(workspace->queue);
-  ScintBundles plan = scint_bundles_make(&projection, pass, strips_per_bundle(projection, units));
-  const int count = int(plan.bundles->len);
+  ScintBundles plan = {};
+  if (!scint_bundles_make(&plan, &projection, pass, strips_per_bundle(projection, units)) &&
+      !workspace->queue->error)
+    (void)SCINT_FAIL(&workspace->queue->error, MEMORY,
+                     "There is no memory for the plan of %d views of %d bins. Use fewer.",
+                     projection.n_views, projection.n_bins);
+  const int count = int(plan.bundles.count);
   for (int i = 0; i < count; i++) {
-    const bool transposed = g_array_index(plan.bundles, ScintBundle, i).transposed;
+    const bool transposed = static_cast<const ScintBundle *>(plan.bundles.data)[i].transposed;
     if (!bands.samples[transposed])
       bands.samples[transposed] = allocate<float>(
           workspace, scint_round_up(bands.length[!transposed], LINES) * bands.length[transposed]);
@@ -282,7 +287,7 @@ Pass prepare_pass(ScintWorkspace *workspace, const ScintProjection &projection, 
                       upload<ScintWindow>(workspace, plan.windows),
                       projection.scale,
                       pass > 0,
-                      parts_per_bundle(projection, count, units),
+                      parts_per_bundle(projection, scint_max(count, 1), units),
                       {},
                       {}};
   if (args.parts > 1)
@@ -297,7 +302,7 @@ Pass prepare_pass(ScintWorkspace *workspace, const ScintProjection &projection, 
 void *prepare_projection(ScintWorkspace *workspace, const ScintProjection *projection) {
   Projector *projector =
       adopt(workspace, new Projector{{{}, {projection->width, projection->height}}, {}});
-  for (int pass = 0; pass < projection->n_passes; pass++)
+  for (int pass = 0; pass < projection->n_passes && !workspace->queue->error; pass++)
     projector->passes.push_back(prepare_pass(workspace, *projection, pass, projector->bands));
   return projector;
 }

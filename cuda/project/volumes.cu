@@ -76,7 +76,7 @@ __global__ void __launch_bounds__(512, 2) cast_rays(const __grid_constant__ Cast
       args.add(v, top + 32 * r, bin, sums[r] * rays[r].length);
 }
 
-constexpr int TEAM = 8; /* lanes to a ray, each with four slices */
+constexpr int TEAM = 16; /* lanes to a ray, each with four slices */
 
 __global__ void __launch_bounds__(1024, SCINT_RESIDENT_THREADS / 1024)
     cast_level(const __grid_constant__ CastArgs args) {
@@ -150,8 +150,8 @@ void cast(ScintQueue *queue, const ScintBatch *batch) {
     return;
   }
   const bool level = batch->cast == SCINT_CAST_LEVEL;
-  const int views = batch->n_views < 4 ? 1 : 4;
-  const dim3 threads(level ? TEAM : 32, (level ? 128 : 16) / views, views);
+  const int views = batch->n_views < 4 ? 1 : level && batch->n_views >= 8 ? 8 : 4;
+  const dim3 threads(level ? TEAM : 32, (level ? 1024 / TEAM : 16) / views, views);
   const dim3 blocks(scint_div_up(batch->n_views, views), scint_div_up(batch->bins, int(threads.y)),
                     scint_div_up(batch->rows, level ? 4 * TEAM : 32 * ROWS));
   const auto kernel = level                               ? cast_level

@@ -1,9 +1,5 @@
 /* Runs a kernel's threads as fibres, block by block. The caller holds the runtime's lock. */
 
-/* The checked longjmp refuses to change stacks. */
-#undef _FORTIFY_SOURCE
-
-#include <csetjmp>
 #include <cstdio>
 #include <ucontext.h>
 #include <vector>
@@ -22,8 +18,10 @@ constexpr unsigned char POISON = 0x7b;
 
 enum class State { READY, AT_WARP_BARRIER, AT_BLOCK_BARRIER, DONE };
 
+using Jump = void *[5];
+
 struct Fibre {
-  jmp_buf resume;
+  Jump resume;
   bool started;
   State state;
   dim3 index;
@@ -34,7 +32,7 @@ struct Fibre {
 Fibre fibres[MAX_THREADS];
 alignas(16) char stacks[MAX_THREADS][STACK_BYTES];
 alignas(16) unsigned char shared[(99 << 10) + GUARD_BYTES];
-jmp_buf scheduler;
+Jump scheduler;
 int current;
 const std::function<void()> *body;
 
@@ -43,11 +41,16 @@ const std::function<void()> *body;
   abort();
 }
 
-/* Unlike swapcontext, these jumps make no system call. */
-__attribute__((noinline)) void yield(State state) {
+/* Unlike swapcontext, these jumps make no system call. Unlike longjmp, neither the C library nor a
+ * sanitizer objects to their changing stacks. */
+[[gnu::noipa]] void jump_to(Jump target) {
+  __builtin_longjmp(target, 1);
+}
+
+[[gnu::noipa]] void yield(State state) {
   fibres[current].state = state;
-  if (!_setjmp(fibres[current].resume))
-    _longjmp(scheduler, 1);
+  if (!__builtin_setjmp(fibres[current].resume))
+    jump_to(scheduler);
 }
 
 void fibre_main() {
@@ -57,7 +60,7 @@ void fibre_main() {
   }
 }
 
-__attribute__((noinline)) void start(int index) {
+[[gnu::noipa]] void start(int index) {
   ucontext_t context;
   getcontext(&context);
   context.uc_stack = {stacks[index], 0, STACK_BYTES};
@@ -66,13 +69,13 @@ __attribute__((noinline)) void start(int index) {
   setcontext(&context);
 }
 
-__attribute__((noinline)) void resume(int index) {
+[[gnu::noipa]] void resume(int index) {
   current = index;
   threadIdx = fibres[index].index;
-  if (_setjmp(scheduler))
+  if (__builtin_setjmp(scheduler))
     return;
   if (fibres[current].started)
-    _longjmp(fibres[current].resume, 1);
+    jump_to(fibres[current].resume);
   start(current);
 }
 

@@ -80,14 +80,18 @@ TEST(every_element_works_on_the_luma_of_every_format) {
   }
 }
 
+/* Odd, and wider than the stretch that the CPU takes at once. */
+constexpr int WIDTH = 533;
+constexpr int HEIGHT = 5;
+
 static GstBuffer *convert(const char *element, GstBuffer *frame, const char *from, const char *to) {
   g_autoptr(Rig) rig = rig_new("%s ! capsfilter caps=video/x-raw,format=%s", element, to);
-  rig_set_caps(rig, from, 21, 11);
+  rig_set_caps(rig, from, WIDTH, HEIGHT);
   return rig_process(rig, gst_buffer_ref(frame));
 }
 
 static void assert_near(GstBuffer *got, GstBuffer *want, const char *format, const char *what) {
-  const GstVideoInfo info = video_info(format, 21, 11);
+  const GstVideoInfo info = video_info(format, WIDTH, HEIGHT);
   for (guint c = 0; c < info.finfo->n_components; c++) {
     g_autoptr(Grid) a = component_of(got, &info, (int)c);
     g_autoptr(Grid) b = component_of(want, &info, (int)c);
@@ -97,10 +101,10 @@ static void assert_near(GstBuffer *got, GstBuffer *want, const char *format, con
 }
 
 TEST(colours_agree_with_videoconvert) {
-  g_autoptr(Grid) bytes = grid_new(4 * 21, 11);
-  for (int y = 0; y < 11; y++)
-    for (int x = 0; x < 21; x++)
-      memcpy(&AT(bytes, 4L * x, y), (double[]){200 + x, 90 + y, 150 - x - y, 255},
+  g_autoptr(Grid) bytes = grid_new(4 * WIDTH, HEIGHT);
+  for (int y = 0; y < HEIGHT; y++)
+    for (int x = 0; x < WIDTH; x++)
+      memcpy(&AT(bytes, 4L * x, y), (double[]){200 + (x >> 5), 90 + y, 150 - (x >> 5) - y, 255},
              4 * sizeof(double));
   g_autoptr(GstBuffer) rgba = frame_from_grid(bytes, U8, DEFAULT_STRIDE);
   for (size_t i = 0; i < G_N_ELEMENTS(colour_formats); i++) {
@@ -128,10 +132,10 @@ TEST(deeper_formats_keep_values) {
 
 TEST(big_endian_output_is_swapped) {
   g_autoptr(GRand) rand = g_rand_new_with_seed(3);
-  g_autoptr(Grid) image = random_grid(rand, U16, 21, 11);
+  g_autoptr(Grid) image = random_grid(rand, U16, WIDTH, HEIGHT);
   g_autoptr(GstBuffer) frame = frame_from_grid(image, U16, DEFAULT_STRIDE);
   g_autoptr(GstBuffer) swapped = convert("scintconvert", frame, "GRAY16_LE", "GRAY16_BE");
-  const GstVideoInfo info = video_info("GRAY16_BE", 21, 11);
+  const GstVideoInfo info = video_info("GRAY16_BE", WIDTH, HEIGHT);
   g_autoptr(Grid) got = component_of(swapped, &info, 0);
   assert_grids_equal(got, image, U16, "GRAY16_BE");
 }
@@ -225,7 +229,7 @@ TEST(colormap_runs_from_its_first_colour_to_its_last) {
 
 TEST(sixteen_bits_survive_on_the_way_to_a_16_bit_sink) {
   g_autoptr(GRand) rand = g_rand_new_with_seed(6);
-  g_autoptr(Grid) image = random_grid(rand, U16, 21, 11);
+  g_autoptr(Grid) image = random_grid(rand, U16, WIDTH, HEIGHT);
   g_autoptr(Rig) rig =
       rig_new("scintconvert ! videoconvert ! capsfilter caps=video/x-raw,format=GRAY16_LE");
   g_autoptr(Grid) got = rig_filter(rig, image, U16, DEFAULT_STRIDE);
@@ -249,7 +253,7 @@ TEST(every_pair_of_formats_converts_as_on_the_cpu) {
   for (size_t i = 0; i < count * (count + 1); i += 2) {
     const char *from = i / count < count ? colour_formats[i / count] : "GRAY8",
                *to = colour_formats[i % count];
-    const GstVideoInfo in = video_info(from, 21, 11), out = video_info(to, 21, 11);
+    const GstVideoInfo in = video_info(from, WIDTH, HEIGHT), out = video_info(to, WIDTH, HEIGHT);
     g_autoptr(GstBuffer) frame = random_frame(rand, &in);
     g_autoptr(GstBuffer) want = convert("scintconvert backend=cpu", frame, from, to),
                          got = convert("scintconvert", frame, from, to);

@@ -2,6 +2,16 @@
 
 #define EXIT_SKIPPED 77
 
+/* What GLib and GStreamer lose while they start is no leak of ours. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+[[gnu::used,
+  gnu::section(".preinit_array")]] static void (*const ignore_leaks)(void) = __lsan_disable;
+#define count_leaks __lsan_enable
+#else
+#define count_leaks()
+#endif
+
 static struct {
   const char *name;
   TFun run;
@@ -27,6 +37,7 @@ int main(int argc, char **argv) {
   if (on_gpu())
     g_setenv("CK_FORK", "no", true);
   gst_check_init(&argc, &argv);
+  count_leaks();
   const char *lacking = suite_lacks ? suite_lacks() : NULL;
   if (!lacking && !backend_starts())
     lacking = "a GPU";
