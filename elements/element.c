@@ -93,12 +93,14 @@ static void set_active(GstScintElement *self, Settings *settings) {
 static gboolean stop(GstBaseTransform *transform) {
   GstScintElement *self = (GstScintElement *)transform;
   gst_pad_stop_task(transform->srcpad);
+  GST_PAD_STREAM_LOCK(transform->sinkpad); /* an inactive pad still takes allocation queries */
   gst_scint_worker_clear(&self->worker);
   g_clear_pointer(&self->refusal, g_free);
   gst_clear_caps(&self->kept);
   g_clear_pointer(&self->scan_taken, g_free);
   g_clear_pointer(&self->scan_given, g_free);
   set_active(self, NULL);
+  GST_PAD_STREAM_UNLOCK(transform->sinkpad);
   return true;
 }
 

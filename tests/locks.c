@@ -45,9 +45,19 @@ gboolean g_cond_wait_until(GCond *cond, GMutex *mutex, gint64 end_time) {
   return signalled;
 }
 
+/* Whoever drops the last reference comes after all the others. */
+static void drop_reference(void *object) {
+  __tsan_release(object);
+  __tsan_acquire(object);
+}
+
+void g_atomic_rc_box_release_full(void *mem_block, GDestroyNotify clear_func) {
+  drop_reference(mem_block);
+  REAL(g_atomic_rc_box_release_full)(mem_block, clear_func);
+}
+
 void gst_mini_object_unref(GstMiniObject *mini_object) {
-  __tsan_release(mini_object);
-  __tsan_acquire(mini_object);
+  drop_reference(mini_object);
   REAL(gst_mini_object_unref)(mini_object);
 }
 

@@ -160,6 +160,8 @@ static void weather(const Subject *subject, guint32 seed) {
     splice(&storm);
   fail_unless(!emulator() || emulator()->live_objects == 0, "%s leaked with seed %u",
               GST_OBJECT_NAME(element), seed);
+  if (g_object_class_find_property(G_OBJECT_GET_CLASS(element), "find-axis"))
+    g_object_set(element, "axis", -INFINITY, NULL); /* which it sets */
   set_size(&storm, 24, 16);
   g_object_set(source, "loop", false, NULL);
   gst_bus_set_flushing(GST_ELEMENT_BUS(pipeline), true);
