@@ -39,6 +39,7 @@ SCINT_VECTORISED static void load(const ScintPicture *picture, int component, St
     load_bytes(first, 4, layout.x_shift, stretch.count, values);
 }
 
+// NOLINTBEGIN(clang-analyzer-core.*): it forgets that `count` values have been loaded
 /* There is a value for each sample that the component has. */
 SCINT_INLINE void store(const ScintPicture *picture, int component, Stretch stretch, int y,
                         const int *restrict values, int raise) {
@@ -53,6 +54,7 @@ SCINT_INLINE void store(const ScintPicture *picture, int component, Stretch stre
     for (ptrdiff_t i = 0; i < count; i++)
       first[i * layout.step] = (uint8_t)values[i];
 }
+// NOLINTEND(clang-analyzer-core.*)
 
 SCINT_INLINE void convert(const ScintTransfer *transfer, Stretch stretch, int y, Components line) {
   const ScintFormat *from = &transfer->from.format;

@@ -104,7 +104,7 @@ public:
   /* Each adds kernels that need not wait for the other's. The first's get the GPU first. */
   template <class Urgent, class Other>
   void side_by_side(Urgent urgent, Other other) {
-    Nodes start = ends;
+    const Nodes start = ends;
     is_urgent = true;
     urgent();
     is_urgent = false;

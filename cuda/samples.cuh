@@ -62,6 +62,7 @@ __device__ __forceinline__ Run<T, N> from_floats(const Run<float, N> &values) {
 template <class T, int N>
 __device__ __forceinline__ Run<T, N> load_run(const ScintImage &image, int x, int y) {
   const T *first = reinterpret_cast<const T *>(scint_image_row(&image, y)) + x;
+  // NOLINTNEXTLINE(misc-const-correctness): with const, nvcc warns that the loop is unreachable
   bool readable = sizeof(Run<T, N>) <= SCINT_ROW_ALIGNMENT || x + N <= image.width;
   if (readable)
     return *reinterpret_cast<const Run<T, N> *>(first);

@@ -200,7 +200,8 @@ static void print_versions(GstPlugin *plugin) {
 
 int main(int argc, char **argv) {
   gst_init(NULL, NULL);
-  const int width = argc == 3 ? atoi(argv[1]) : 1920, height = argc == 3 ? atoi(argv[2]) : 1080;
+  const int width = argc == 3 ? (int)CLAMP(strtol(argv[1], NULL, 10), 0, G_MAXINT) : 1920,
+            height = argc == 3 ? (int)CLAMP(strtol(argv[2], NULL, 10), 0, G_MAXINT) : 1080;
   if ((argc != 1 && argc != 3) || MIN(width, height) < 16 || MAX(width, height) > 8192 ||
       (width | height) % 4) {
     g_printerr("Give no arguments, or a width and a height: multiples of 4, from 16 to 8192.\n");

@@ -48,7 +48,9 @@ std::map<void *, Mapping> mappings;
 thread_local CUcontext thread_context;
 
 bool is_due(long &countdown) {
-  return countdown > 0 && --countdown == 0;
+  if (countdown <= 0)
+    return false;
+  return --countdown == 0;
 }
 
 /* A call that may be made to fail. */
