@@ -80,6 +80,13 @@ SCINT_INLINE size_t scint_round_up(size_t a, size_t b) {
   return (a + b - 1) / b * b;
 }
 
+SCINT_INLINE int scint_lowest_bit(uint32_t word) {
+  return SCINT_BY_PROCESSOR(__ffs(word) - 1, __builtin_ctz(word));
+}
+SCINT_INLINE int scint_highest_bit(uint32_t word) {
+  return 31 - SCINT_BY_PROCESSOR(__clz(word), __builtin_clz(word));
+}
+
 SCINT_INLINE uint32_t scint_float_bits(float value) {
   uint32_t bits;
   memcpy(&bits, &value, sizeof bits);

@@ -26,13 +26,6 @@ SCINT_INLINE int scint_count_bits(uint32_t word) {
 }
 
 /* The word of these two must not be 0. */
-SCINT_INLINE int scint_lowest_bit(uint32_t word) {
-  return SCINT_BY_PROCESSOR(__ffs(word) - 1, __builtin_ctz(word));
-}
-SCINT_INLINE int scint_highest_bit(uint32_t word) {
-  return 31 - SCINT_BY_PROCESSOR(__clz(word), __builtin_clz(word));
-}
-
 /* Any count will do. */
 SCINT_INLINE uint32_t scint_first_bits(int count) {
   return count >= 32 ? ~0u : count > 0 ? (1u << count) - 1 : 0;

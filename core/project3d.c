@@ -80,12 +80,16 @@ static bool plan_view(Plan *plan, const ScintScan *scan, int v, GError **error) 
     cast->strides[i] = plan->volume.strides[axes[i]];
     cast->spacing[i] = (float)scan->spacing[axes[i]];
   }
+  const double shear = (central.at[0] * view->down.at[1] - central.at[1] * view->down.at[0]) /
+                       (central.at[1] * view->across.at[0] - central.at[0] * view->across.at[1]);
+  cast->shear = chief != 2 && fabs(shear) <= 2 ? (float)shear : 0;
   const bool upright = chief != 2 && view->down.at[0] == 0 && view->down.at[1] == 0;
   const bool level =
       upright && !scan->divergent && view->source.at[2] == 0 && view->across.at[2] == 0;
-  plan->batch.cast = MIN(plan->batch.cast, level     ? SCINT_CAST_LEVEL
-                                           : upright ? SCINT_CAST_UPRIGHT
-                                                     : SCINT_CAST_ANY);
+  plan->batch.cast = MIN(plan->batch.cast, level        ? SCINT_CAST_LEVEL
+                                           : upright    ? SCINT_CAST_UPRIGHT
+                                           : chief != 2 ? SCINT_CAST_TILTED
+                                                        : SCINT_CAST_ANY);
   plan->degrees[v] = view->degrees;
   return true;
 }

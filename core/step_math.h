@@ -16,12 +16,12 @@ typedef struct {
 typedef enum {
   SCINT_WEIGH_RAYS,    /* to = from, weighed for a divergent beam, and 0 past from's width */
   SCINT_FILTER_RAYS,   /* to *= second's one row */
+  SCINT_SUM_LAYERS,    /* to = second, if any, plus the chosen `layers` of from, which is taller */
   SCINT_LAY_ONES,      /* these three fill `segments` */
   SCINT_LAY_RAYS,      /* from */
   SCINT_LAY_RESIDUALS, /* (from - second) over the lengths of the rays, which third has times 255 */
   SCINT_SEGMENT_PIXELS, /* to = the level nearest from */
   SCINT_FREE_PIXELS,    /* the mask in second gains some at random; the rest of `to` become from */
-  SCINT_SUM_LAYERS,     /* to = second, if any, plus the chosen `layers` of from, which is taller */
 } ScintStepKind;
 
 /* One pass over a sinogram or a slice. Its images are floats, but for a mask and WEIGH_RAYS' input.
@@ -82,9 +82,8 @@ SCINT_INLINE float scint_weighed_ray(const ScintStep *step, int x, int y) {
 
 SCINT_INLINE float scint_layers_sum(const ScintStep *step, int x, int y) {
   float sum = step->second.data ? *scint_float_at(&step->second, x, y) : 0;
-  for (int layer = 0; layer < 32 && step->layers >> layer; layer++)
-    if (step->layers >> layer & 1)
-      sum += *scint_float_at(&step->from, x, layer * step->height + y);
+  for (uint32_t rest = step->layers; rest; rest &= rest - 1)
+    sum += *scint_float_at(&step->from, x, scint_lowest_bit(rest) * step->height + y);
   return sum;
 }
 
@@ -103,13 +102,17 @@ SCINT_INLINE uint32_t scint_scramble(uint32_t bits) {
   return bits ^ bits >> 16;
 }
 
+/* The new value of `to`, for the kinds up to SCINT_SUM_LAYERS. */
+SCINT_INLINE float scint_step_value(const ScintStep *step, ScintStepKind kind, int x, int y) {
+  return kind == SCINT_WEIGH_RAYS ? scint_weighed_ray(step, x, y)
+         : kind == SCINT_SUM_LAYERS
+             ? scint_layers_sum(step, x, y)
+             : *scint_float_at(&step->to, x, y) * *scint_float_at(&step->second, x / 2, 0);
+}
+
 SCINT_INLINE void scint_step_point(const ScintStep *step, int x, int y) {
-  if (step->kind == SCINT_WEIGH_RAYS) {
-    *scint_float_at(&step->to, x, y) = scint_weighed_ray(step, x, y);
-  } else if (step->kind == SCINT_SUM_LAYERS) {
-    *scint_float_at(&step->to, x, y) = scint_layers_sum(step, x, y);
-  } else if (step->kind == SCINT_FILTER_RAYS) {
-    *scint_float_at(&step->to, x, y) *= *scint_float_at(&step->second, x / 2, 0);
+  if (step->kind <= SCINT_SUM_LAYERS) {
+    *scint_float_at(&step->to, x, y) = scint_step_value(step, step->kind, x, y);
   } else if (step->kind <= SCINT_LAY_RESIDUALS) {
     const float value = scint_laid_ray(step, x - SCINT_SEGMENT_MARGIN, y);
     const ScintSegment segment = {value,

@@ -20,10 +20,12 @@ typedef struct {
   ScintView view;
   int size[3], strides[3];
   float spacing[3];
+  float shear; /* the bins for each row that keep a ray in the same columns of voxels */
 } ScintCastView;
 
 typedef enum {
   SCINT_CAST_ANY,
+  SCINT_CAST_TILTED,  /* no main axis is z */
   SCINT_CAST_UPRIGHT, /* the rays of a detector column lie one above another */
   SCINT_CAST_LEVEL,   /* and within slices, so each slice is projected, and then rows are blended */
   SCINT_CAST_WEIGHTS, /* the sum of the squared weights */

@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(THREADS)
     if (threadIdx.x % 32 == 0)
       atomicMax(&highest, most);
     __syncthreads();
-    const int first = scint_max(highest - SLOTS * 7 / 8, 0) / 16 * 16;
+    const int first = scint_clamp(highest - SLOTS * 7 / 8, 0, SCINT_MAX_BINS - SLOTS) / 16 * 16;
     for (int bin = first + threadIdx.x; bin < first + SLOTS; bin += THREADS)
       if (owners[slot_of(bin)] < 0)
         owners[slot_of(bin)] = bin;

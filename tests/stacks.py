@@ -265,7 +265,9 @@ class Stacks(unittest.TestCase):
         got = read("view_%d.tif", "! scintsinogram arc=180")[0]
         np.testing.assert_array_equal(got[0], frames[[0, 1, 2, 3, 3, 5, 6, 7, 8, 9], 0])
         scan("radians.h5", exchange__data=frames, exchange__theta=np.arange(10) * np.pi / 10)
-        np.testing.assert_array_equal(read("radians.h5", "! scintsinogram arc=180")[0][0], frames[:, 0])
+        np.testing.assert_array_equal(
+            read("radians.h5", "! scintsinogram arc=180")[0][0], frames[:, 0]
+        )
 
     def test_angles_must_match_the_projections(self):
         save("ten.tif", noise("u2", (10, 4, 9)))

@@ -39,14 +39,18 @@ struct CastArgs {
   }
 };
 
-template <bool UPRIGHT>
+template <ScintCast CAST>
 __global__ void __launch_bounds__(512, 2) cast_rays(const __grid_constant__ CastArgs args) {
+  constexpr bool UPRIGHT = CAST == SCINT_CAST_UPRIGHT, ALONG_Z = CAST != SCINT_CAST_ANY;
   const ScintBatch &batch = args.batch;
-  const int v = blockIdx.x * blockDim.z + threadIdx.z, bin = blockIdx.y * blockDim.y + threadIdx.y;
+  const int v = blockIdx.x * blockDim.z + threadIdx.z;
+  int bin = blockIdx.y * blockDim.y + threadIdx.y;
   const int top = blockIdx.z * 32 * ROWS + threadIdx.x;
   if (v >= batch.n_views || bin >= batch.bins)
     return;
   const ScintCastView &view = batch.views[v];
+  if (!UPRIGHT) /* Each row's bins are rotated, so that the lanes still lie along z. */
+    bin = (bin + int(rintf(view.shear * float(threadIdx.x))) + 64 * batch.bins) % batch.bins;
   ScintRay rays[ROWS];
   ScintPlanesMet met = {SCINT_MAX_SIDE, -SCINT_MAX_SIDE};
   SCINT_UNROLL
@@ -59,7 +63,7 @@ __global__ void __launch_bounds__(512, 2) cast_rays(const __grid_constant__ Cast
   met = for_whole_warp(met);
   const float i_size = float(view.size[1]), j_size = float(view.size[2]);
   const int step = view.strides[0], i_stride = view.strides[1],
-            j_stride = UPRIGHT ? int(sizeof(float)) : view.strides[2];
+            j_stride = ALONG_Z ? int(sizeof(float)) : view.strides[2];
   float sums[ROWS] = {}, p = float(met.first);
   const float *plane = scint_plane(&batch, &view, met.first);
   SCINT_UNROLL_BY(1)
@@ -68,7 +72,7 @@ __global__ void __launch_bounds__(512, 2) cast_rays(const __grid_constant__ Cast
     for (int r = 0; r < ROWS; r++)
       sums[r] +=
           scint_plane_sample(plane, scint_crossing(&rays[UPRIGHT ? 0 : r], 0, p, i_size), i_stride,
-                             scint_crossing(&rays[r], 1, p, j_size), j_stride, UPRIGHT);
+                             scint_crossing(&rays[r], 1, p, j_size), j_stride, ALONG_Z);
   }
   SCINT_UNROLL
   for (int r = 0; r < ROWS; r++)
@@ -155,8 +159,9 @@ void cast(ScintQueue *queue, const ScintBatch *batch) {
   const dim3 blocks(scint_div_up(batch->n_views, views), scint_div_up(batch->bins, int(threads.y)),
                     scint_div_up(batch->rows, level ? 4 * TEAM : 32 * ROWS));
   const auto kernel = level                               ? cast_level
-                      : batch->cast == SCINT_CAST_UPRIGHT ? cast_rays<true>
-                                                          : cast_rays<false>;
+                      : batch->cast == SCINT_CAST_UPRIGHT ? cast_rays<SCINT_CAST_UPRIGHT>
+                      : batch->cast == SCINT_CAST_TILTED  ? cast_rays<SCINT_CAST_TILTED>
+                                                          : cast_rays<SCINT_CAST_ANY>;
   const int rays = level ? batch->supersampling : batch->supersampling * batch->supersampling;
   for (int ray = 0; ray < rays; ray++)
     launch(queue, kernel, {blocks, threads}, CastArgs{*batch, ray, rays});

@@ -23,6 +23,7 @@ typedef struct {
   gint64 stretch_start;
   double times[STRETCHES + 1]; /* the first is more warm-up */
   int stretches;
+  guint64 device_bytes;
   GArray *delays; /* only if frames go through one at a time */
   gint64 sent_at;
 } Feed;
@@ -140,8 +141,11 @@ static GstFlowReturn receive_frame(GstAppSink *sink, void *data) {
                               now - feed->stretch_start < 10L * STRETCH_MICROSECONDS;
     if (now - feed->stretch_start < STRETCH_MICROSECONDS || wants_delays)
       return GST_FLOW_OK;
+    const guint64 bytes = transfer_stat(GST_ELEMENT_PARENT(sink), NULL, "device-bytes");
     feed->times[feed->stretches] = (double)(now - feed->stretch_start) / feed->stretch_frames;
-    g_atomic_int_inc(&feed->stretches);
+    if (bytes == feed->device_bytes) /* else a pool has grown, and the state is not steady */
+      g_atomic_int_inc(&feed->stretches);
+    feed->device_bytes = bytes;
   }
   feed->stretch_start = now;
   feed->stretch_frames = 0;

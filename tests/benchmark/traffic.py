@@ -42,7 +42,9 @@ def measure(picture, caps, elements):
     moved = Counter()
     for row in csv.DictReader(line for line in output.splitlines() if line.startswith('"')):
         kernel = re.match(r"(?:void )?(?:[\w<>]*::)*(\w+)", row["Kernel Name"])[1]
-        moved[kernel] += float(row["Metric Value"].replace(",", "")) * BYTES[row["Metric Name"]] / 1e6
+        moved[kernel] += (
+            float(row["Metric Value"].replace(",", "")) * BYTES[row["Metric Name"]] / 1e6
+        )
     return moved
 
 
