@@ -38,6 +38,10 @@ enable_language(CXX CUDA)
 set(CMAKE_CUDA_STANDARD 20) # the newest that JetPack's nvcc knows
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 target_compile_options(scint-options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-Wall,-Wextra;-Xptxas=-warn-spills>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-Wall,-Wextra>")
+# Thor's cone kernel spills a few registers, which keeps twice the threads resident.
+if(NOT CMAKE_CUDA_ARCHITECTURES MATCHES 110)
+  target_compile_options(scint-options INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=-warn-spills>")
+endif()
 set(SCINT_HAVE_CUDA ON)
 message(STATUS "Scint: CUDA ${nvcc_version} for ${CMAKE_CUDA_ARCHITECTURES}")

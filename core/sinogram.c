@@ -50,7 +50,7 @@ static void order_by_angle(Plan *plan) {
     g_array_append_val(order, v);
   if (!only_falls(plan->setup.angles))
     g_array_sort_with_data(order, compare_angles, plan->setup.angles);
-  plan->lines = g_new0(int, views);
+  plan->lines = g_new0(int, (guint)views);
   for (int line = 0; line < views; line++)
     plan->lines[g_array_index(order, int, line)] = line;
   reorder(plan->setup.angles, plan->lines);
