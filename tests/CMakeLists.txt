@@ -34,7 +34,7 @@ function(scint_add_test name backend)
     list(APPEND environment LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/${backend})
   endif()
   set_tests_properties(${name}.${backend} PROPERTIES ENVIRONMENT_MODIFICATION "${environment}"
-                       SKIP_RETURN_CODE 77 LABELS ${label} TIMEOUT 300)
+                       SKIP_RETURN_CODE 77 LABELS ${label} TIMEOUT $<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,1800,300>)
 endfunction()
 
 function(scint_add_suite name library)
