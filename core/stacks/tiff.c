@@ -217,6 +217,18 @@ static bool is_tiled(const Reader *reader, const ScintPage *page) {
   return !page->raw_offset && TIFFIsTiled(reader->tiff);
 }
 
+/* One core cannot copy as fast as the page cache delivers. */
+static bool read_in_pieces(int file, uint8_t *to, ssize_t bytes, off_t offset) {
+  constexpr ssize_t PIECE = 1 << 20;
+  bool whole = true;
+#pragma omp parallel for reduction(&& : whole) if (bytes > PIECE)
+  for (ssize_t first = 0; first < bytes; first += PIECE) {
+    const ssize_t count = MIN(PIECE, bytes - first);
+    whole = pread(file, to + first, count, offset + first) == count && whole;
+  }
+  return whole;
+}
+
 static bool fetch(const Reader *reader, const ScintPage *page, Chunk chunk, void *to,
                   tmsize_t bytes) {
   TIFF *tiff = reader->tiff;
@@ -225,9 +237,9 @@ static bool fetch(const Reader *reader, const ScintPage *page, Chunk chunk, void
                                bytes) == bytes;
   if (!page->raw_offset)
     return TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, chunk.top, 0), to, bytes) == bytes;
-  if (pread(TIFFFileno(tiff), to, bytes,
-            (off_t)(page->raw_offset + chunk.top * row_bytes(&reader->shape, chunk.width))) !=
-      bytes)
+  if (!read_in_pieces(
+          TIFFFileno(tiff), to, bytes,
+          (off_t)(page->raw_offset + chunk.top * row_bytes(&reader->shape, chunk.width))))
     return false;
   if (TIFFIsByteSwapped(tiff) && reader->shape.bits == 16)
     TIFFSwabArrayOfShort(to, bytes / 2);
