@@ -80,6 +80,7 @@ SCINT_INLINE size_t scint_round_up(size_t a, size_t b) {
   return (a + b - 1) / b * b;
 }
 
+/* The word of these two must not be 0. */
 SCINT_INLINE int scint_lowest_bit(uint32_t word) {
   return SCINT_BY_PROCESSOR(__ffs(word) - 1, __builtin_ctz(word));
 }

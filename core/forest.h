@@ -25,7 +25,6 @@ SCINT_INLINE int scint_count_bits(uint32_t word) {
   return SCINT_BY_PROCESSOR(__popc(word), __builtin_popcount(word));
 }
 
-/* The word of these two must not be 0. */
 /* Any count will do. */
 SCINT_INLINE uint32_t scint_first_bits(int count) {
   return count >= 32 ? ~0u : count > 0 ? (1u << count) - 1 : 0;

@@ -268,9 +268,8 @@ Pass prepare_pass(ScintWorkspace *workspace, const ScintProjection &projection, 
                   Bands &bands) {
   const int units = multiprocessors(workspace->queue);
   ScintBundles plan = {};
-  if (!scint_bundles_make(&plan, &projection, pass, strips_per_bundle(projection, units)) &&
-      !workspace->queue->error)
-    (void)SCINT_FAIL(&workspace->queue->error, MEMORY,
+  if (!scint_bundles_make(&plan, &projection, pass, strips_per_bundle(projection, units)))
+    SCINT_QUEUE_FAIL(workspace->queue, MEMORY,
                      "There is no memory for the plan of %d views of %d bins. Use fewer.",
                      projection.n_views, projection.n_bins);
   const int count = int(plan.bundles.count);
