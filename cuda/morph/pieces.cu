@@ -56,14 +56,11 @@ __device__ __forceinline__ void load_table(Quad<E> *table, const ScintImage &ima
     table[row * (PITCH / 4) + quad] = load_quad<E>(image, left + 4 * quad, top + row);
 }
 
-/* The most that one pass can make of runs of `have` words. */
-__device__ __forceinline__ int longest_from(int have) {
-  return have < 4 ? 8 : 2 * have;
-}
-
-/* Lengthens the runs, in registers. A warp has whole rows to itself. */
+/* Lengthens the runs towards `goal`, in registers, and returns their new length. A warp has whole
+ * rows to itself. */
 template <class E>
-__device__ __forceinline__ void grow_runs(Quad<E> *table, int have, int want, int quads, int rows) {
+__device__ __forceinline__ int grow_runs(Quad<E> *table, int have, int goal, int quads, int rows) {
+  const int want = scint_min(have < 4 ? 8 : 2 * have, goal);
   const int ahead = scint_max(have / 4, 1);
   for (int first = 0; first < quads; first += 32) {
     const int quad = first + threadIdx.x;
@@ -89,6 +86,7 @@ __device__ __forceinline__ void grow_runs(Quad<E> *table, int have, int want, in
     }
     __syncwarp();
   }
+  return want;
 }
 
 template <class E>
@@ -131,8 +129,8 @@ __device__ __forceinline__ void apply_piece(const PiecesArgs &args, const ScintP
                    *end = args.pieces.taps + piece.first_tap[level + 1];
     if (taps == end)
       continue;
-    for (; have < 1 << level; have = scint_min(longest_from(have), 1 << level))
-      grow_runs<E>(table, have, scint_min(longest_from(have), 1 << level), quads, rows);
+    while (have < 1 << level)
+      have = grow_runs<E>(table, have, 1 << level, quads, rows);
     if (level > 0)
       __syncthreads();
     /* Single rows go in twos, for the GPUs that have a minimum of three. */

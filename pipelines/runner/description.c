@@ -58,8 +58,7 @@ static GstElement *parse(const char *source, char **words, GError **error) {
   return pipeline ? gst_object_ref_sink(pipeline) : NULL;
 }
 
-static GstElement *parse_with_stack(const char *source, char **words, GError **error) {
-  g_autofree char *path = g_canonicalize_filename(source, NULL);
+static GstElement *parse_with_stack(const char *path, char **words, GError **error) {
   GstElement *pipeline = parse(STACK_READER " name=source", words, error);
   if (pipeline)
     gst_child_proxy_set(GST_CHILD_PROXY(pipeline), "source::location", path, NULL);

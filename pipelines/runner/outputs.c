@@ -2,9 +2,7 @@
 
 #include <errno.h>
 
-static bool is_a(GstElement *element, const char *factory) {
-  return g_str_equal(GST_OBJECT_NAME(gst_element_get_factory(element)), factory);
-}
+#include "pipelines/runner/description.h"
 
 static bool takes_table(GstElement *sink) {
   g_autoptr(GstCaps) offered = gst_pad_peer_query_caps(sink->sinkpads->data, NULL),
@@ -20,7 +18,7 @@ static char *move(GstElement *sink, const char *folder) {
     g_string_replace(location, ".jsonl", ".csv", 0);
   const char *base = g_path_is_absolute(location->str) ? "" : folder;
   g_autoptr(GString) escaped = g_string_new(base);
-  if (is_a(sink, "multifilesink"))
+  if (g_str_equal(kind_of(sink), "multifilesink"))
     g_string_replace(escaped, "%", "%%", 0);
   g_autofree char *moved = g_build_filename(escaped->str, location->str, NULL);
   g_object_set(sink, "location", moved, NULL);
@@ -36,8 +34,8 @@ GPtrArray *outputs_move(GstElement *pipeline, const char *folder, GError **error
   }
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
   for (const GList *child = GST_BIN_CHILDREN(pipeline); child; child = child->next)
-    if (is_a(child->data, "filesink") || is_a(child->data, "multifilesink") ||
-        is_a(child->data, "scinttiffsink"))
+    if (g_strv_contains((const char *[]){"filesink", "multifilesink", "scinttiffsink", NULL},
+                        kind_of(child->data)))
       g_ptr_array_insert(paths, 0, move(child->data, folder));
   return paths;
 }

@@ -1,12 +1,10 @@
 #include "pipelines/runner/settings.h"
 
+#include "pipelines/runner/description.h"
+
 bool is_setting(const char *argument) {
   return g_regex_match_simple("^[a-z-]+=", argument, 0, 0) &&
          !g_file_test(argument, G_FILE_TEST_EXISTS);
-}
-
-static const char *kind_of(GstElement *element) {
-  return GST_OBJECT_NAME(gst_element_get_factory(element));
 }
 
 /* Geometry travels in the caps, and perhaps in another order, so later elements must not get it

@@ -26,9 +26,7 @@ static Times launch(const char *line) {
 
 Timing time_gst_launch(const char *elements, GstBuffer *frame, const char *caps, Origin origin,
                        double guess) {
-
   GstMapInfo map;
-
   gst_buffer_map(frame, &map, GST_MAP_READ);
   g_autoptr(ScratchFile) path = scratch_file(map.data, (gssize)map.size);
   const int frames = (int)CLAMP(RUN_MICROSECONDS / guess, 10, 10000);

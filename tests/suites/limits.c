@@ -57,7 +57,6 @@ TEST(the_largest_frame_needs_too_much_memory) {
   fail_if(zeros == MAP_FAILED);
   for (const Subject *subject = subjects; subject->element; subject++) {
     /* On the CPU, a sinogram needs only one row. */
-
     if (*subject->before || strchr(subject->element, '@') ||
         (strstr(subject->element, "sinogram") && !on_gpu()))
       continue;

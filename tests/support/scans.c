@@ -81,22 +81,22 @@ Grid *project_by_vectors(const Grid *object, const SampleType *type, const ScanC
   return pull_views(rig, scan->slices ? scan->vectors->height : 1);
 }
 
+static Grid *ball_in(int width, int height, int slices, const double centre[3], double radius) {
+  Grid *volume = grid_new(width, height * slices);
+  for (int z = 0; z < slices; z++)
+    for (int y = 0; y < height; y++)
+      for (int x = 0; x < width; x++)
+        AT(volume, x, z * height + y) =
+            CLAMP(radius + 0.5 - hypot(hypot(x - centre[0], y - centre[1]), z - centre[2]), 0, 1);
+  return volume;
+}
+
 Grid *disc_image(int width, int height, double x0, double y0, double radius) {
-  Grid *image = grid_new(width, height);
-  for (int y = 0; y < height; y++)
-    for (int x = 0; x < width; x++)
-      AT(image, x, y) = CLAMP(radius + 0.5 - hypot(x - x0, y - y0), 0, 1);
-  return image;
+  return ball_in(width, height, 1, (double[]){x0, y0, 0}, radius);
 }
 
 Grid *ball_volume(int side, int slices, const double centre[3], double radius) {
-  Grid *volume = grid_new(side, side * slices);
-  for (int z = 0; z < slices; z++)
-    for (int y = 0; y < side; y++)
-      for (int x = 0; x < side; x++)
-        AT(volume, x, z * side + y) =
-            CLAMP(radius + 0.5 - hypot(hypot(x - centre[0], y - centre[1]), z - centre[2]), 0, 1);
-  return volume;
+  return ball_in(side, side, slices, centre, radius);
 }
 
 Grid *scan_volume(const Grid *volume, int slices, int views, const char *settings) {
