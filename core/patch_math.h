@@ -177,8 +177,12 @@ SCINT_INLINE ScintSpan scint_grid_span(const ScintGrid *grid, int y) {
 typedef struct {
   int cell, direction; /* the first of each */
   uint32_t amounts[2][2][2];
-  float magnitude;
 } ScintShares;
+
+/* How many cells past the first one of those eight amounts goes, counted as they lie in memory. */
+SCINT_INLINE int scint_cells_on(int share) {
+  return share / 4 * 4 + share / 2 % 2;
+}
 
 typedef struct {
   int first;
@@ -199,8 +203,8 @@ SCINT_INLINE ScintCellPair scint_cell_pair(float position) {
   return pair;
 }
 
-SCINT_INLINE ScintShares scint_grid_shares(const ScintGrid *grid, float gain, int x, int y) {
-  const ScintGradient gradient = scint_gradient(&grid->patch, x, y);
+SCINT_INLINE ScintShares scint_grid_shares(const ScintGrid *grid, float gain,
+                                           ScintGradient gradient, int x, int y) {
   const float u = fmaf((float)x, grid->cosine, -(float)y * grid->sine),
               v = fmaf((float)x, grid->sine, (float)y * grid->cosine);
   const float total = gradient.magnitude * gain * scint_falloff(fmaf(u, u, v * v), 0.125f);
@@ -208,7 +212,6 @@ SCINT_INLINE ScintShares scint_grid_shares(const ScintGrid *grid, float gain, in
               below = around + SCINT_ROUNDER, offset = around - (below - SCINT_ROUNDER);
   const ScintCellPair across = scint_cell_pair(u), down = scint_cell_pair(v);
   ScintShares shares;
-  shares.magnitude = gradient.magnitude;
   shares.cell = 4 * down.first + across.first;
   shares.direction = (int)(scint_float_bits(below) & 7);
   for (int r = 0; r < 2; r++)

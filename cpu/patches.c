@@ -5,11 +5,7 @@
 #include "cpu/loops.h"
 
 constexpr int LANES = 8;
-
-/* Cells have a ninth direction, which stands for the first. */
-constexpr int CELL = 9;
-constexpr int CELL_ROW = 4 * CELL;
-constexpr int PADDED_BINS = 4 * CELL_ROW;
+constexpr int FLOATS_IN_LINE = 16; /* of the cache */
 
 SCINT_VECTORISED static float sum_votes(const ScintPatch *shared, float gain,
                                         uint32_t *restrict votes) {
@@ -56,37 +52,83 @@ int scint_cpu_orient(const ScintPyramid *pyramid, const ScintRanked *ranked,
   return count;
 }
 
+/* Pixels pass through short loops in batches: one long loop would mostly wait for its own results.
+ */
+constexpr int BATCH = 128;
+constexpr int FIRST_CELLS = 2 * 4 + 3; /* neither in the last row nor in the last column */
+
+typedef struct {
+  int count;
+  int x[BATCH + LANES], y[BATCH + LANES];
+  float magnitude[BATCH + LANES], turns[BATCH + LANES];
+} Batch;
+
+/* A pixel's eight amounts are added at once, under its first cell and direction. */
+typedef struct {
+  alignas(32) uint32_t amounts[FIRST_CELLS * 8][8];
+  float steepest;
+} Sums;
+
+SCINT_INLINE void add_batch(Sums *restrict sums, Batch *restrict batch, const ScintGrid *grid,
+                            float gain) {
+  int firsts[BATCH + LANES];
+  alignas(32) uint32_t amounts[BATCH + LANES][8];
+  float steepest = sums->steepest;
+#pragma omp simd reduction(max : steepest)
+  for (int i = 0; i < batch->count; i++)
+    steepest = MAX(steepest, batch->magnitude[i]);
+  for (int i = 0; i < (int)scint_round_up(batch->count, LANES); i++) {
+    const ScintShares shares =
+        scint_grid_shares(grid, gain, (ScintGradient){batch->magnitude[i], batch->turns[i]},
+                          batch->x[i], batch->y[i]);
+    firsts[i] = 8 * shares.cell + shares.direction;
+#pragma GCC unroll 8
+    for (int k = 0; k < 8; k++)
+      amounts[i][k] = shares.amounts[k / 4][k / 2 % 2][k % 2];
+  }
+  for (int i = 0; i < batch->count; i++)
+#pragma omp simd
+    for (int k = 0; k < 8; k++)
+      sums->amounts[firsts[i]][k] += amounts[i][k];
+  sums->steepest = steepest;
+  batch->count = 0;
+}
+
 SCINT_VECTORISED static float sum_shares(const ScintGrid *shared, float gain,
                                          uint32_t *restrict bins) {
   const ScintGrid grid = *shared;
-  float steepest = 0;
-  memset(bins, 0, PADDED_BINS * sizeof *bins);
+  Sums sums = {};
+  Batch batch = {};
   for (int y = grid.patch.top; y <= grid.patch.bottom; y++) {
     const ScintSpan span = scint_grid_span(&grid, y);
     for (int x = span.first; x <= span.last; x += LANES) {
-      int firsts[LANES];
-      uint64_t pairs[4][LANES];
-      float magnitudes[LANES];
-      for (int i = 0; i < LANES; i++) {
-        const ScintShares shares = scint_grid_shares(&grid, gain, x + i, y);
-        firsts[i] = shares.cell * CELL + shares.direction;
-        magnitudes[i] = shares.magnitude;
-#pragma GCC unroll 4
-        for (int k = 0; k < 4; k++)
-          pairs[k][i] = shares.amounts[k / 2][k % 2][0] | (uint64_t)shares.amounts[k / 2][k % 2][1]
-                                                              << 32;
+      for (int i = 0, at = batch.count; i < LANES; i++) {
+        const ScintGradient gradient = scint_gradient(&grid.patch, x + i, y);
+        batch.x[at + i] = x + i;
+        batch.y[at + i] = y;
+        batch.magnitude[at + i] = gradient.magnitude;
+        batch.turns[at + i] = gradient.turns;
       }
-      for (int i = 0; i < MIN(LANES, span.last - x + 1); i++) {
-        steepest = MAX(steepest, magnitudes[i]);
-        for (int k = 0; k < 4; k++) {
-          uint32_t *bin = bins + firsts[i] + k / 2 * CELL_ROW + k % 2 * CELL;
-          bin[0] += (uint32_t)pairs[k][i];
-          bin[1] += (uint32_t)(pairs[k][i] >> 32);
-        }
-      }
+      batch.count += MIN(LANES, span.last - x + 1);
+      if (batch.count > BATCH - LANES)
+        add_batch(&sums, &batch, &grid, gain);
     }
   }
-  return steepest;
+  add_batch(&sums, &batch, &grid, gain);
+  memset(bins, 0, SCINT_DESCRIPTOR_SIZE * sizeof *bins);
+  for (int first = 0; first < FIRST_CELLS * 8; first++)
+    for (int k = 0; k < 8; k++)
+      bins[8 * (first / 8 + scint_cells_on(k)) + (first + k % 2) % 8] += sums.amounts[first][k];
+  return sums.steepest;
+}
+
+/* Keypoints come by strength, so their rows are in no cache. */
+static void prefetch(const ScintGrid *grid) {
+  for (int y = grid->patch.top; y <= grid->patch.bottom; y++) {
+    const ScintSpan span = scint_grid_span(grid, y);
+    for (int x = span.first; x < span.last + FLOATS_IN_LINE; x += FLOATS_IN_LINE)
+      __builtin_prefetch(grid->patch.centre + (ptrdiff_t)y * grid->patch.pitch + x);
+  }
 }
 
 static uint64_t energy_of(const uint32_t *bins, uint32_t cap) {
@@ -99,15 +141,12 @@ static uint64_t energy_of(const uint32_t *bins, uint32_t cap) {
 void scint_cpu_describe(const ScintPyramid *pyramid, const ScintRanked *ranked,
                         uint8_t descriptor[SCINT_DESCRIPTOR_SIZE]) {
   const ScintGrid grid = scint_grid(pyramid, ranked);
-  uint32_t padded[PADDED_BINS], bins[SCINT_DESCRIPTOR_SIZE];
+  prefetch(&grid);
+  uint32_t bins[SCINT_DESCRIPTOR_SIZE];
   for (float assumed = SCINT_USUAL_STEEPEST;;)
     if (scint_gain_suited(&assumed,
-                          sum_shares(&grid, scint_patch_gain(&grid.patch, assumed), padded)))
+                          sum_shares(&grid, scint_patch_gain(&grid.patch, assumed), bins)))
       break;
-  for (int i = 0; i < SCINT_DESCRIPTOR_SIZE; i++) {
-    const uint32_t *cell = padded + (size_t)i / 8 * CELL;
-    bins[i] = cell[i % 8] + (i % 8 ? 0 : cell[8]);
-  }
   const uint32_t cap = scint_bin_cap(energy_of(bins, UINT32_MAX));
   const float gain = scint_descriptor_gain(energy_of(bins, cap));
   for (int i = 0; i < SCINT_DESCRIPTOR_SIZE; i++)

@@ -1,7 +1,7 @@
 #include "cpu/pyramid.h"
 
-/* As many as stay in registers, with their row pointers. */
-constexpr int TAPS_AT_ONCE = 7;
+/* As many sums as stay in registers: Arm's are half as wide, but twice as many. */
+constexpr int STRETCH = 64;
 
 size_t scint_cpu_pyramid_scratch(const ScintScaleSpace *space) {
   return (space->pyramid.octaves[0].pitch + 2 * SCINT_MAX_BLUR_RADIUS) * sizeof(float);
@@ -41,27 +41,24 @@ SCINT_VECTORISED static void double_row(const ScintPyramid *pyramid, const Scint
   }
 }
 
+SCINT_INLINE void sum_stretch(float *out, const float *const *rows, const ScintGaussian *blur,
+                              int x, int count) {
+  float sums[STRETCH] = {};
+  for (int k = 0; k <= 2 * blur->radius; k++)
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+      sums[i] = fmaf(blur->taps[k], rows[k][x + i], sums[i]);
+  memcpy(out + x, sums, count * sizeof *out);
+}
+
+/* The last stretch overlaps the one before it. */
 SCINT_VECTORISED static void weighted_sum(float *restrict out, const float *const *rows,
                                           const ScintGaussian *blur, int count) {
-  const int last = 2 * blur->radius;
-  for (int k = 0; k <= last; k += TAPS_AT_ONCE) {
-    const float *in[TAPS_AT_ONCE];
-    float taps[TAPS_AT_ONCE];
-    for (int i = 0; i < TAPS_AT_ONCE; i++) {
-      in[i] = rows[MIN(k + i, last)];
-      taps[i] = k + i <= last ? blur->taps[k + i] : 0;
-    }
-    if (k == 0)
-      memset(out, 0, count * sizeof *out);
-#pragma omp simd
-    for (int x = 0; x < count; x++) {
-      float sum = out[x];
-#pragma GCC unroll 8
-      for (int i = 0; i < TAPS_AT_ONCE; i++)
-        sum = fmaf(taps[i], in[i][x], sum);
-      out[x] = sum;
-    }
-  }
+  if (count < STRETCH)
+    sum_stretch(out, rows, blur, 0, count);
+  else
+    for (int x = 0; x < count; x += STRETCH)
+      sum_stretch(out, rows, blur, MIN(x, count - STRETCH), STRETCH);
 }
 
 static void blur_row(const ScintOctave *octave, const ScintGaussian *blur, int from, int y,

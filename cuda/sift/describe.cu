@@ -38,13 +38,14 @@ __device__ __forceinline__ float add_shares(const ScintGrid &grid, float gain, u
     const ScintSpan span = scint_grid_span(&grid, y);
     SCINT_UNROLL_BY(1)
     for (int x = span.first + int(threadIdx.x) % TEAM; x <= span.last; x += TEAM) {
-      const ScintShares shares = scint_grid_shares(&grid, gain, x, y);
+      const ScintGradient gradient = scint_gradient(&grid.patch, x, y);
+      const ScintShares shares = scint_grid_shares(&grid, gain, gradient, x, y);
       uint32_t *const bins[2] = {own_bins + (8 * shares.cell + shares.direction) * 32,
                                  own_bins + (8 * shares.cell + ((shares.direction + 1) & 7)) * 32};
-      steepest = fmaxf(steepest, shares.magnitude);
+      steepest = fmaxf(steepest, gradient.magnitude);
       SCINT_UNROLL
       for (int i = 0; i < 8; i++)
-        atomicAdd(bins[i % 2] + (i / 4 * 4 + i / 2 % 2) * 8 * 32,
+        atomicAdd(bins[i % 2] + scint_cells_on(i) * 8 * 32,
                   shares.amounts[i / 4][i / 2 % 2][i % 2]);
     }
   }
