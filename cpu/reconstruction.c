@@ -1,29 +1,35 @@
 /* Vincent's method: one scan down the image and one up, then a queue of the pixels that can still
- * spread. It works on floats with a margin, so that no step tests for the border. */
+ * spread. The highest go first, so few are raised twice. It works on floats with a margin, so that
+ * no step tests for the border. */
 #include "core/reconstruction.h"
+#include "core/range_math.h"
 #include "cpu/loops.h"
+
+/* Values that share the highest bits of their keys wait in one queue. */
+constexpr int LEVEL_BITS = 20;
+
+/* A pixel has two places in the queues: as the scans left it, and once it is raised. */
+typedef enum { AS_SCANNED, RAISED, PLACES } Place;
 
 typedef struct {
   ptrdiff_t pitch;
-  size_t size;
   float *marker, *limit;
-  uint32_t *queue; /* a ring; a pixel is in it at most once */
-  bool *queued;
-  size_t head, tail;
+  uint8_t *flags;        /* of one row */
+  uint32_t *last, *next; /* each level's queue is a ring of places; 0 is in none */
+  int lowest, highest;   /* of the levels in use */
 } Flood;
 
 void *scint_cpu_prepare_reconstruction(ScintWorkspace *workspace, int width, int height) {
   Flood *flood = SCINT_WORKSPACE_NEW(workspace, Flood);
   flood->pitch = width + 2;
-  flood->size = flood->pitch * (height + 2);
-  flood->marker = scint_workspace_alloc(workspace, flood->size * sizeof(float));
-  flood->limit = scint_workspace_alloc(workspace, flood->size * sizeof(float));
-  flood->queue = scint_workspace_alloc(workspace, flood->size * sizeof(uint32_t));
-  flood->queued = scint_workspace_alloc(workspace, flood->size);
-  for (size_t i = 0; i < flood->size && !workspace->queue->error; i++) {
+  const size_t size = flood->pitch * (height + 2);
+  flood->marker = scint_workspace_alloc(workspace, size * sizeof(float));
+  flood->limit = scint_workspace_alloc(workspace, size * sizeof(float));
+  flood->flags = scint_workspace_alloc(workspace, width);
+  flood->last = scint_workspace_zeros(workspace, sizeof(uint32_t) << LEVEL_BITS);
+  flood->next = scint_workspace_zeros(workspace, size * PLACES * sizeof(uint32_t));
+  for (size_t i = 0; i < size && !workspace->queue->error; i++)
     flood->marker[i] = flood->limit[i] = -INFINITY;
-    flood->queued[i] = false;
-  }
   return flood;
 }
 
@@ -63,31 +69,65 @@ SCINT_VECTORISED static void scan_row(float *restrict marker, const float *restr
     marker[x] = carried = MIN(MAX(marker[x], carried), limit[x]);
 }
 
-static inline void push(Flood *flood, ptrdiff_t at) {
-  if (flood->queued[at])
+static inline void push(Flood *flood, ptrdiff_t at, Place which) {
+  const uint32_t place = (uint32_t)(at * PLACES + which);
+  if (flood->next[place])
     return;
-  flood->queued[at] = true;
-  flood->queue[flood->tail] = (uint32_t)at;
-  flood->tail = flood->tail + 1 == flood->size ? 0 : flood->tail + 1;
+  /* The sum gives both zeros one level. */
+  const int level = (int)(scint_key_of(flood->marker[at] + 0.f, SCINT_F32) >> (32 - LEVEL_BITS));
+  const uint32_t last = flood->last[level] ? flood->last[level] : place;
+  flood->next[place] = flood->next[last];
+  flood->next[last] = flood->last[level] = place;
+  flood->lowest = MIN(flood->lowest, level);
+  flood->highest = MAX(flood->highest, level);
+}
+
+static inline ptrdiff_t pop(Flood *flood, int level) {
+  const uint32_t last = flood->last[level], first = flood->next[last];
+  flood->next[last] = flood->next[first];
+  flood->next[first] = 0;
+  flood->last[level] = first == last ? 0 : last;
+  return first / PLACES;
+}
+
+/* The pixels of one level lie all over the frame. */
+static inline void prefetch_around(const Flood *flood, ptrdiff_t middle) {
+  for (ptrdiff_t at = middle - flood->pitch; at <= middle + flood->pitch; at += flood->pitch) {
+    __builtin_prefetch(flood->marker + at);
+    __builtin_prefetch(flood->limit + at);
+    __builtin_prefetch(flood->next + at * PLACES);
+  }
 }
 
 static inline bool can_raise(const Flood *flood, ptrdiff_t from, ptrdiff_t to) {
   return flood->marker[to] < MIN(flood->marker[from], flood->limit[to]);
 }
 
+SCINT_VECTORISED static void flag_spreading(const Flood *flood, ptrdiff_t start, int width,
+                                            const ptrdiff_t *steps, bool diagonals,
+                                            uint8_t *restrict flags) {
+  for (int x = 0; x < width; x++) {
+    bool spreads = false;
+    for (int i = 0; i < 4; i++)
+      spreads |= ((i < 2) | diagonals) & can_raise(flood, start + x, start + x + steps[i]);
+    flags[x] = spreads;
+  }
+}
+
 static void drain(Flood *flood, const ptrdiff_t *steps, int n_steps) {
-  for (; flood->head != flood->tail;
-       flood->head = flood->head + 1 == flood->size ? 0 : flood->head + 1) {
-    const ptrdiff_t at = flood->queue[flood->head];
-    flood->queued[at] = false;
-    for (int i = 0; i < 2 * n_steps; i++) {
-      const ptrdiff_t next = at + (i % 2 ? steps[i / 2] : -steps[i / 2]);
-      if (can_raise(flood, at, next)) {
-        flood->marker[next] = MIN(flood->marker[at], flood->limit[next]);
-        push(flood, next);
+  for (int level = flood->highest; level >= flood->lowest; level--)
+    while (flood->last[level]) {
+      const ptrdiff_t at = pop(flood, level);
+      if (flood->last[level])
+        prefetch_around(flood, flood->next[flood->last[level]] / PLACES);
+      for (int i = 0; i < 2 * n_steps; i++) {
+        const ptrdiff_t next = at + (i % 2 ? steps[i / 2] : -steps[i / 2]);
+        if (can_raise(flood, at, next)) {
+          flood->marker[next] = MIN(flood->marker[at], flood->limit[next]);
+          push(flood, next, RAISED);
+        }
       }
     }
-  }
 }
 
 void scint_cpu_reconstruct(ScintQueue *, void *state, const ScintReconstruction *job) {
@@ -102,15 +142,16 @@ void scint_cpu_reconstruct(ScintQueue *, void *state, const ScintReconstruction 
     scan_row(flood->marker + start, flood->limit + start, flood->marker + start - flood->pitch,
              width, 1, diagonals);
   }
+  flood->lowest = 1 << LEVEL_BITS;
+  flood->highest = 0;
   for (int y = height - 1; y >= 0; y--) {
     const ptrdiff_t start = row_start(flood, y);
     scan_row(flood->marker + start, flood->limit + start, flood->marker + start + flood->pitch,
              width, -1, diagonals);
-    for (ptrdiff_t at = start; at < start + width; at++)
-      if (can_raise(flood, at, at + steps[0]) || can_raise(flood, at, at + steps[1]) ||
-          (diagonals &&
-           (can_raise(flood, at, at + steps[2]) || can_raise(flood, at, at + steps[3]))))
-        push(flood, at);
+    flag_spreading(flood, start, width, steps, diagonals, flood->flags);
+    const uint8_t *end = flood->flags + width;
+    for (const uint8_t *at = flood->flags; (at = memchr(at, 1, end - at)); at++)
+      push(flood, start + (at - flood->flags), AS_SCANNED);
   }
   drain(flood, steps, diagonals ? 4 : 2);
 #pragma omp parallel for

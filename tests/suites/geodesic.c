@@ -89,6 +89,19 @@ TEST(random_reliefs_masks_and_mixtures) {
   }
 }
 
+/* Small steps, which share a queue on the CPU, and zeros of both signs, which must. */
+TEST(floats_that_barely_differ) {
+  g_autoptr(GRand) rand = g_rand_new_with_seed(3);
+  for (int i = 0; i < 8; i++) {
+    g_autoptr(Grid) image = grid_new(90, 70);
+    for (size_t k = 0; k < grid_count(image); k++)
+      image->values[k] =
+          i < 4 ? 1000 + g_rand_int_range(rand, 0, 64) / 256.0
+                : (double[]){0.0, -0.0, 0.0, -0.0, -1, 1, 1}[g_rand_int_range(rand, 0, 7)];
+    check(image, F32, ops[i % 2], 1, i / 2 % 2 ? 4 : 8);
+  }
+}
+
 TEST(degenerate_masks) {
   for (int kind = 0; kind < DEGENERATE_MASKS; kind++) {
     g_autoptr(Grid) mask = degenerate_mask(kind, 101, 70);
