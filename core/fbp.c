@@ -1,14 +1,9 @@
 #include "core/fbp.h"
 
 constexpr int MOST_HOLES = 8;
-constexpr double SAME_ANGLE = 1e-6; /* radians, as is the next */
+constexpr double SAME_ANGLE = 1e-6; /* radians, as are the next two */
 constexpr double ENCODER_JITTER = 1e-4;
-
-static ScintVector in_world(const ScintScan *scan, ScintVector vector) {
-  for (int i = 0; i < 3; i++)
-    vector.at[i] *= scint_scan_step(scan, i);
-  return vector;
-}
+constexpr double WHOLE_TURN = 2 * G_PI - 1e-3;
 
 ScintCut scint_middle_cut(const ScintScan *scan, int column_axis, int line_axis) {
   return (ScintCut){
@@ -27,7 +22,8 @@ static void set_form(float form[3], const ScintCut *cut, ScintVector origin, Sci
 
 /* As its rays see it; for a divergent beam, on the detector. */
 static double bin_width(const ScintScan *scan, const ScintView *view) {
-  const ScintVector across = in_world(scan, view->across), ray = in_world(scan, view->source);
+  const ScintVector across = scint_in_world(scan, view->across),
+                    ray = scint_in_world(scan, view->source);
   return scan->divergent ? scint_length(across)
                          : fabs(scint_triple_product(across, ray, (ScintVector){{0, 0, 1}})) /
                                hypot(ray.at[0], ray.at[1]);
@@ -45,9 +41,10 @@ ScintBackView scint_back_view(const ScintScan *scan, const ScintView *view, cons
 }
 
 ScintFan scint_fan_of(const ScintScan *scan, const ScintView *view) {
-  const ScintVector ray = in_world(scan, scint_ray_direction(view, true, view->corner)),
-                    across = in_world(scan, view->across), down = in_world(scan, view->down),
-                    central = in_world(scan, scint_plus(scan->axis, -1, view->source));
+  const ScintVector ray = scint_in_world(scan, scint_ray_direction(view, true, view->corner)),
+                    across = scint_in_world(scan, view->across),
+                    down = scint_in_world(scan, view->down),
+                    central = scint_in_world(scan, scint_plus(scan->axis, -1, view->source));
   ScintVector normal;
   for (int i = 0; i < 3; i++)
     normal.at[i] = scint_triple_product((ScintVector){{i == 0, i == 1, i == 2}}, across, down);
@@ -115,10 +112,11 @@ ScintCoverage scint_coverage_of(const ScintScan *scan, double period) {
     widest = gaps[i] > gaps[widest] ? i : widest;
   }
   const double step = usual_step(gaps, count, period), jitter = fmin(step / 50, ENCODER_JITTER);
+  ScintCoverage coverage = {g_new0(double, count), 0, gaps[widest],
+                            places[(widest + 1) % count].view};
   for (int i = 0; i < count; i++)
     gaps[i] = gaps[i] > SCINT_WIDEST_GAP * step ? step : gaps[i];
 
-  ScintCoverage coverage = {g_new0(double, count), 0, places[(widest + 1) % count].view};
   for (int first = 0, last = 0; first < count; first = ++last) {
     double share = gaps[(first + count - 1) % count] / 2;
     while (last + 1 < count && gaps[last] < jitter)
@@ -131,19 +129,28 @@ ScintCoverage scint_coverage_of(const ScintScan *scan, double period) {
   return coverage;
 }
 
-bool scint_fbp_weigh(const ScintScan *scan, ScintBackView *views, ScintFan **fans, GError **error) {
-  const ScintCoverage coverage = scint_coverage_of(scan, scan->divergent ? 2 * G_PI : G_PI);
+/* Among a handful of views, a missing half would pass for a usual gap. */
+bool scint_is_whole_turn(const ScintScan *scan) {
+  const ScintCoverage coverage = scint_coverage_of(scan, 2 * G_PI);
+  g_autofree double *shares = coverage.shares;
+  return coverage.covered >= WHOLE_TURN && coverage.widest_gap < G_PI_2;
+}
+
+bool scint_fbp_weigh(const ScintScan *scan, const ScintLopsided *lopsided, ScintBackView *views,
+                     ScintFan **fans, GError **error) {
+  const bool has_fans = scan->divergent || lopsided->reach != 0;
+  const ScintCoverage coverage = scint_coverage_of(scan, has_fans ? 2 * G_PI : G_PI);
   g_autofree double *shares = coverage.shares;
   for (int v = 0; v < scan->n_views; v++)
-    views[v].gain *= (float)shares[v];
+    views[v].gain *= (float)(has_fans && !scan->divergent ? shares[v] / 2 : shares[v]);
   if (coverage.covered < 7 * G_PI / 180)
     return SCINT_FAIL(error, SETTINGS,
                       "The views cover only %.1f degrees. If the angles are radians, give them in "
                       "degrees, or set arc.",
                       coverage.covered * 180 / G_PI);
-  if (!scan->divergent)
+  if (!has_fans)
     return true;
-  const bool is_short = coverage.covered < 2 * G_PI - 1e-3;
+  const bool is_short = coverage.covered < WHOLE_TURN;
   float half_fan = 0;
   if (is_short && !scint_check_short_scan(scan, coverage.covered * 180 / G_PI, &half_fan, error))
     return false;
@@ -152,7 +159,8 @@ bool scint_fbp_weigh(const ScintScan *scan, ScintBackView *views, ScintFan **fan
     const double turns =
         (scan->views[v].degrees - scan->views[coverage.first].degrees) / 360 + 2e-9;
     ScintFan *fan = &(*fans)[v];
-    *fan = scint_fan_of(scan, &scan->views[v]);
+    *fan = scan->divergent ? scint_fan_of(scan, &scan->views[v]) : (ScintFan){};
+    fan->overlap = scint_overlap_of(lopsided, scan, &scan->views[v]);
     fan->turned = (float)((turns - floor(turns)) * 2 * G_PI);
     fan->half_fan = half_fan;
     fan->sense = is_short;

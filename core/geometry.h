@@ -86,6 +86,12 @@ static inline double scint_scan_step(const ScintScan *scan, int axis) {
   return axis == 1 && scan->is_frame ? -scan->spacing[axis] : scan->spacing[axis];
 }
 
+static inline ScintVector scint_in_world(const ScintScan *scan, ScintVector step) {
+  for (int i = 0; i < 3; i++)
+    step.at[i] *= scint_scan_step(scan, i);
+  return step;
+}
+
 SCINT_INLINE ScintVector scint_detector_point(const ScintView *view, double bin, double row) {
   return scint_plus(scint_plus(view->corner, bin, view->across), row, view->down);
 }

@@ -50,7 +50,7 @@ static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
   s->plan = plan;
   s->queue = workspace->queue;
   s->luma = scint_luma_prepare(workspace, &base->in);
-  s->filter = scint_filter_prepare(workspace, &plan->filter, base->in.width,
+  s->filter = scint_filter_prepare(workspace, &plan->filter, plan->lopsided.bins,
                                    plan->rows.last + 1 - plan->rows.first);
   for (int i = 0; i < 2; i++)
     s->filtered[i] = scint_filter_rays(workspace, &s->filter);
@@ -180,12 +180,12 @@ static void add_views(void *state, const double radians[2]) {
     for (int i = 0; i < 2; i++) {
       if (radians[i] == 0)
         continue;
-      ScintView view = s->now.stations[i].view;
+      ScintView view = scint_widened_view(&plan->lopsided, s->now.stations[i].view);
       view.corner = scint_detector_point(&view, 0, plan->rows.first);
       deposit.views[deposit.count] = scint_back_view(&plan->orbit.scan, &view, &plane->cut);
       deposit.views[deposit.count].gain *= (float)(share * radians[i]);
       deposit.from[deposit.count] = s->filtered[i];
-      deposit.from[deposit.count++].width = plan->base.in.width;
+      deposit.from[deposit.count++].width = plan->lopsided.bins;
     }
     s->queue->device.backend->deposit(s->queue, &deposit);
   }
@@ -213,6 +213,7 @@ static ScintFan fan_of(const Slicer *s, const ScintStation *station) {
   ScintView view = station->view;
   view.corner = scint_detector_point(&view, 0, plan->rows.first);
   ScintFan fan = plan->orbit.scan.divergent ? scint_fan_of(&plan->orbit.scan, &view) : (ScintFan){};
+  fan.overlap = scint_overlap_of(&plan->lopsided, &plan->orbit.scan, &station->view);
   if (plan->half_fan > 0) {
     fan.half_fan = plan->half_fan;
     fan.sense = plan->orbit.arc > 0 ? 1 : -1;
@@ -231,10 +232,11 @@ static void take_view(Slicer *s, const ScintPicture *projection) {
   if (!s->now.is_started)
     clear_layer(s, s->now.open.layer);
   s->now.is_started = true;
-  scint_take_step(s->queue, (ScintStep){SCINT_WEIGH_RAYS,
-                                        .from = scint_image_part(frame, 0, s->plan->rows.first,
-                                                                 frame.width, rays.height),
-                                        .fan = fan_of(s, station), .to = rays});
+  scint_take_step(
+      s->queue,
+      (ScintStep){SCINT_WEIGH_RAYS,
+                  .from = scint_image_part(frame, 0, s->plan->rows.first, frame.width, rays.height),
+                  .fan = fan_of(s, station), .first_bin = s->plan->lopsided.first_bin, .to = rays});
   scint_filter_run(s->queue, &s->filter, &rays);
   scint_turning_advance(&s->now.turning, station->degrees,
                         &(ScintSectorSink){s, add_views, close_sector});

@@ -20,6 +20,7 @@ typedef struct {
   double period;  /* the degrees that a slice sums */
   double needed;  /* and those that it cannot do without */
   float half_fan; /* only for a short scan */
+  ScintLopsided lopsided;
   int sectors, interval;
 } ScintSlicePlan;
 

@@ -5,16 +5,25 @@
 
 #define SCINT_MAX_LEVELS 16
 
-/* One view of a divergent beam, in the world, in units of the distance to the detector's plane. */
+/* Of a lopsided scan. A bin's place is (first + bin * step) / (1 + bin * tilt): 0 on the axis, and
+ * -1 at the detector's nearer edge. */
+typedef struct {
+  float first, step, tilt;
+  float steepness; /* of the weights at the two ends, for each unit of place */
+} ScintOverlap;
+
+/* What weighs one view's rays; parts that do not apply are zeros. A divergent beam is in the world,
+ * in units of the distance to the detector's plane. */
 typedef struct {
   float ray[3], across[3], down[3]; /* to bin 0 of row 0, and on to the next */
   float central[2];                 /* from the source to the axis */
   /* Only for a short scan: the radians since its start, of half the fan, and its direction. */
   float turned, half_fan, sense;
+  ScintOverlap overlap;
 } ScintFan;
 
 typedef enum {
-  SCINT_WEIGH_RAYS,    /* to = from, weighed for a divergent beam, and 0 past from's width */
+  SCINT_WEIGH_RAYS,    /* to = from, weighed, from `first_bin` on, and 0 on both sides */
   SCINT_FILTER_RAYS,   /* to *= second's one row */
   SCINT_SUM_LAYERS,    /* to = second, if any, plus the chosen `layers` of from, which is taller */
   SCINT_LAY_ONES,      /* these three fill `segments` */
@@ -31,8 +40,9 @@ typedef struct ScintStep {
   int width, height;
   ScintImage from, second, third, to;
   ScintSegment *segments;
-  const ScintFan *fans; /* for each row of a sinogram; else this, unless zeroed, for a projection */
+  const ScintFan *fans; /* for each row of a sinogram; else this, for a projection */
   ScintFan fan;
+  int first_bin;
   uint32_t layers;
   int n_levels;
   float levels[SCINT_MAX_LEVELS]; /* ascending */
@@ -59,7 +69,7 @@ SCINT_INLINE float scint_short_scan_weight(const ScintFan *fan, float angle) {
   return sine * sine;
 }
 
-SCINT_INLINE float scint_ray_weight(const ScintFan *fan, float bin, float row) {
+SCINT_INLINE float scint_divergence_weight(const ScintFan *fan, float bin, float row) {
   const float x = scint_fan_ray(fan, 0, bin, row), y = scint_fan_ray(fan, 1, bin, row),
               z = scint_fan_ray(fan, 2, bin, row);
   return (x * fan->central[0] + y * fan->central[1]) / sqrtf(x * x + y * y + z * z) *
@@ -68,16 +78,34 @@ SCINT_INLINE float scint_ray_weight(const ScintFan *fan, float bin, float row) {
               : 0.5f);
 }
 
+SCINT_INLINE float scint_smooth_step(float x) {
+  const float t = fminf(fmaxf(x, 0), 1);
+  return t * t * (3 - 2 * t);
+}
+
+/* From 0 at the nearer edge to 2 at its mirror image, so that a line's two rays weigh 2 together.
+ */
+SCINT_INLINE float scint_overlap_weight(const ScintOverlap *overlap, float bin) {
+  const float place = (overlap->first + bin * overlap->step) / (1 + bin * overlap->tilt);
+  return 1 + scint_smooth_step((1 + place) * overlap->steepness) -
+         scint_smooth_step((1 - place) * overlap->steepness);
+}
+
+SCINT_INLINE float scint_weighed(float value, const ScintFan *fan, float bin, float row) {
+  if (fan->central[0] != 0 || fan->central[1] != 0)
+    value *= scint_divergence_weight(fan, bin, row);
+  return fan->overlap.step != 0 ? value * scint_overlap_weight(&fan->overlap, bin) : value;
+}
+
 /* One ray that is no measurement would spoil the whole slice. */
 SCINT_INLINE float scint_weighed_ray(const ScintStep *step, int x, int y) {
-  const float value = x < step->from.width ? scint_image_at(&step->from, x, y) : 0;
+  const int bin = x - step->first_bin;
+  const float value =
+      (unsigned)bin < (unsigned)step->from.width ? scint_image_at(&step->from, bin, y) : 0;
   if (!(fabsf(value) < INFINITY) || value == 0)
     return 0;
-  if (step->fans)
-    return value * scint_ray_weight(&step->fans[y], (float)x, 0);
-  return step->fan.central[0] != 0 || step->fan.central[1] != 0
-             ? value * scint_ray_weight(&step->fan, (float)x, (float)y)
-             : value;
+  return step->fans ? scint_weighed(value, &step->fans[y], (float)bin, 0)
+                    : scint_weighed(value, &step->fan, (float)bin, (float)y);
 }
 
 SCINT_INLINE float scint_layers_sum(const ScintStep *step, int x, int y) {

@@ -10,15 +10,16 @@ typedef struct {
   ScintScan scan;
   ScintBackProjection back; /* with its views in host memory, and no other */
   ScintFilterSettings filter;
+  ScintLopsided lopsided;
   ScintFan *fans;
   ScintIterationPlan iterative; /* of no iterations for FBP */
 } Plan;
 
 typedef struct {
   ScintBackProjection back;
-  ScintImage luma, rays;
+  ScintImage luma;
   ScintFilter filter;
-  const ScintFan *fans;
+  ScintStep weighing; /* but for its input */
   ScintIterator *iterator;
 } Reconstructor;
 
@@ -71,6 +72,7 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   if (!check_settings(settings, error) || !plan_scan(&plan->scan, base, settings, error) ||
       (settings->finds_axis && !scint_axis_check(scan, error)))
     return false;
+  plan->lopsided = scint_lopsided_of(scan, is_fbp && scint_is_whole_turn(scan));
   ScintBackView *views = g_new(ScintBackView, scan->n_views);
   plan->back =
       (ScintBackProjection){settings->transposed ? SCINT_BACK_TRANSPOSED
@@ -79,20 +81,21 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
                                                  : SCINT_BACK_FAN,
                             views,
                             .n_views = scan->n_views,
-                            .bins = scan->bins,
+                            .bins = plan->lopsided.bins,
                             .relaxation = (float)settings->relaxation,
                             .min = (float)settings->min,
                             .max = scint_is_set(settings->max) ? (float)settings->max : INFINITY};
   const ScintCut cut = scint_middle_cut(scan, 0, 1);
   for (int v = 0; v < scan->n_views; v++) {
-    views[v] = scint_back_view(scan, &scan->views[v], &cut);
+    const ScintView view = scint_widened_view(&plan->lopsided, scan->views[v]);
+    views[v] = scint_back_view(scan, &view, &cut);
     views[v].gain *= is_fbp ? 1 : (float)(scan->spacing[0] * scan->spacing[0]);
     plan->back.bins_per_pixel =
         fmaxf(plan->back.bins_per_pixel, hypotf(views[v].bin[0], views[v].bin[1]));
   }
   plan->filter = settings->filter;
   base->reads_once = true;
-  return is_fbp ? scint_fbp_weigh(scan, views, &plan->fans, error)
+  return is_fbp ? scint_fbp_weigh(scan, &plan->lopsided, views, &plan->fans, error)
                 : scint_iterations_plan(&plan->iterative, settings, scan, &base->out, &plan->back,
                                         error);
 }
@@ -123,9 +126,10 @@ static void *prepare(const ScintPlan *base, ScintWorkspace *workspace) {
     return r;
   }
   r->filter = scint_filter_prepare(workspace, &plan->filter, bins, views);
-  r->rays = scint_filter_rays(workspace, &r->filter);
-  r->fans =
-      plan->fans ? scint_workspace_upload(workspace, plan->fans, sizeof(ScintFan) * views) : NULL;
+  r->weighing = (ScintStep){SCINT_WEIGH_RAYS, .first_bin = plan->lopsided.first_bin,
+                            .to = scint_filter_rays(workspace, &r->filter)};
+  if (plan->fans)
+    r->weighing.fans = scint_workspace_upload(workspace, plan->fans, sizeof(ScintFan) * views);
   return r;
 }
 
@@ -137,10 +141,10 @@ static void run(void *state, ScintQueue *queue, const ScintJob *job) {
     scint_iterations_run(r->iterator, queue, &sinogram, &r->back.to);
     return;
   }
-  scint_take_step(queue,
-                  (ScintStep){SCINT_WEIGH_RAYS, .from = sinogram, .fans = r->fans, .to = r->rays});
-  scint_filter_run(queue, &r->filter, &r->rays);
-  scint_back_project(queue, (ScintStep){SCINT_LAY_RAYS, .from = r->rays}, &r->back);
+  r->weighing.from = sinogram;
+  scint_take_step(queue, r->weighing);
+  scint_filter_run(queue, &r->filter, &r->weighing.to);
+  scint_back_project(queue, (ScintStep){SCINT_LAY_RAYS, .from = r->weighing.to}, &r->back);
 }
 
 const ScintOperator scint_reconstruct_operator = {.plan_size = sizeof(Plan),

@@ -78,16 +78,14 @@ TEST(a_ball_keeps_its_value_and_place_in_any_scan) {
     g_string_append_printf(clustered, ",%d.00%d", v / 8 * 3, v % 8);
   for (int v = 1; v <= 62; v++) /* Two more views check that the sample has not moved. */
     g_string_append_printf(returning, ",%d", v <= 60 ? 3 * v : (62 - v) * 90);
-  const char *scans[] = {"views=45",
-                         clustered->str,
-                         returning->str,
-                         "views=69 arc=270",
-                         "views=61 arc=-360 start-angle=33",
-                         "views=45 voxel-size=0.5 bin-size=0.4 center=1,2,-1",
-                         "views=72 arc=360 " CONE " axis=27.3 bins=50",
-                         "views=72 arc=360 " CONE " detector-offset=5,-3",
-                         "views=55 arc=220 start-angle=100 " CONE,
-                         "views=55 arc=-220 " CONE};
+  const char *scans[] = {
+      "views=45", clustered->str, returning->str, "views=69 arc=270",
+      "views=61 arc=-360 start-angle=33", "views=45 voxel-size=0.5 bin-size=0.4 center=1,2,-1",
+      "views=72 arc=360 " CONE " axis=27.3 bins=50",
+      "views=72 arc=360 " CONE " detector-offset=5,-3",
+      /* The ball overhangs the detector's nearer edge. */
+      "views=72 arc=360 bins=28 axis=3.4", "views=72 arc=-360 " CONE " bins=30 axis=25",
+      "views=55 arc=220 start-angle=100 " CONE, "views=55 arc=-220 " CONE};
   g_autoptr(Grid) volume = ball_volume(SIDE, SLICES, CENTRE, RADIUS);
   for (size_t i = 0; i < G_N_ELEMENTS(scans); i++) {
     g_autoptr(Rig) rig = rig_new(
