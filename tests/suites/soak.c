@@ -6,6 +6,7 @@
 #include "tests/support/suite.h"
 
 constexpr int SCENES = 7; /* shares no factor with the numbers of lanes and of pooled frames */
+constexpr guint QUEUED = 4;
 #define INSPECT                                                                                    \
   "scintkeep ! scintmorph op=tophat shape=ellipse size=15 ! scintthreshold ! scintblobs"
 
@@ -22,7 +23,8 @@ typedef struct {
 typedef struct {
   Script *script;
   GstElement *pipeline;
-  guint frames, sent, received, wrong;
+  guint frames, received, wrong;
+  _Atomic guint sent;
   Usage early, late;
 } Run;
 
@@ -48,6 +50,10 @@ static void send_frame(GstAppSrc *source, guint, void *data) {
 
 static GstFlowReturn receive_record(GstAppSink *sink, void *data) {
   Run *run = data;
+  /* Lets the queue fill at the start, so that lanes and pools grow then, and not at some later
+   * hitch. */
+  while (run->received == 0 && run->sent < QUEUED + 2)
+    g_usleep(1000);
   g_autoptr(GstSample) sample = gst_app_sink_pull_sample(sink);
   GstMapInfo map;
   gst_buffer_map(gst_sample_get_buffer(sample), &map, GST_MAP_READ);
@@ -69,8 +75,8 @@ static void prepare(Run *run, Script *script, const char *elements, guint frames
   g_autofree char *caps = frame_caps(U16->format, script->width, script->height);
   *run = (Run){.script = script, .frames = frames};
   run->pipeline = pipeline_new("appsrc name=source format=time caps=\"%s\" ! %s ! queue "
-                               "max-size-buffers=4 ! scintresults ! appsink name=sink sync=false",
-                               caps, elements);
+                               "max-size-buffers=%u ! scintresults ! appsink name=sink sync=false",
+                               caps, elements, QUEUED);
   g_autoptr(GstElement) source = gst_bin_get_by_name(GST_BIN(run->pipeline), "source");
   g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(run->pipeline), "sink");
   gst_app_src_set_callbacks(GST_APP_SRC(source), &(GstAppSrcCallbacks){.need_data = send_frame},
@@ -128,7 +134,7 @@ static void report(const Run *run, int pipelines) {
           run->late.resident / 1e6);
 }
 
-/* A lane or a pooled frame may still come late in a short run. */
+/* On a GPU that keeps up, a lane may still come late in a short run. */
 static void assert_device_memory_is_flat(const Run *run) {
   const size_t early = run->early.device;
   fail_unless(run->late.device <= (soak_frames() ? early + early / 4 : 3 * early),
