@@ -130,10 +130,10 @@ ScintCoverage scint_coverage_of(const ScintScan *scan, double period) {
 }
 
 /* Among a handful of views, a missing half would pass for a usual gap. */
-bool scint_is_whole_turn(const ScintScan *scan) {
+double scint_share_of_turn(const ScintScan *scan) {
   const ScintCoverage coverage = scint_coverage_of(scan, 2 * G_PI);
   g_autofree double *shares = coverage.shares;
-  return coverage.covered >= WHOLE_TURN && coverage.widest_gap < G_PI_2;
+  return coverage.widest_gap < G_PI_2 ? fmin(coverage.covered / WHOLE_TURN, 1) : 0;
 }
 
 bool scint_fbp_weigh(const ScintScan *scan, const ScintLopsided *lopsided, ScintBackView *views,
@@ -150,7 +150,7 @@ bool scint_fbp_weigh(const ScintScan *scan, const ScintLopsided *lopsided, Scint
                       coverage.covered * 180 / G_PI);
   if (!has_fans)
     return true;
-  const bool is_short = coverage.covered < WHOLE_TURN;
+  const bool is_short = coverage.covered < WHOLE_TURN && lopsided->reach == 0;
   float half_fan = 0;
   if (is_short && !scint_check_short_scan(scan, coverage.covered * 180 / G_PI, &half_fan, error))
     return false;

@@ -34,8 +34,8 @@ typedef struct {
 /* In radians. The caller frees the shares. */
 ScintCoverage scint_coverage_of(const ScintScan *scan, double period);
 
-/* Whether the views go all the way round. */
-bool scint_is_whole_turn(const ScintScan *scan);
+/* The share of a whole turn that the views cover. */
+double scint_share_of_turn(const ScintScan *scan);
 
 /* Multiplies each view's gain by its share of the turn. A divergent or lopsided scan also gets a
  * fan for each. */

@@ -3,6 +3,11 @@
 /* The long side over the short one. Less is an axis that was meant to be in the middle. */
 constexpr double LEAST_RATIO = 1.1;
 
+/* Past this the sample surely overhangs the short side, so a turn that lost some views still
+ * counts. */
+constexpr double SURE_RATIO = 2;
+constexpr double LEAST_SHARE = 0.9;
+
 /* How far beside the axis a ray passes is aside / ahead: a distance in a parallel beam, and else a
  * tangent. The ray that comes back along the same line has its negative. Both are linear in the
  * bin. */
@@ -30,7 +35,7 @@ static double bin_at(const ScintScan *scan, const ScintView *view, double offset
   return (offset * a.ahead - a.aside) / (b.aside - a.aside - offset * (b.ahead - a.ahead));
 }
 
-ScintLopsided scint_lopsided_of(const ScintScan *scan, bool is_whole_turn) {
+ScintLopsided scint_lopsided_of(const ScintScan *scan, double share_of_turn) {
   double left = INFINITY, right = INFINITY; /* as far as every view reaches */
   for (const ScintView *view = scan->views; view < scan->views + scan->n_views; view++) {
     const double a = offset_of(scan, view, -0.5), b = offset_of(scan, view, scan->bins - 0.5);
@@ -38,7 +43,8 @@ ScintLopsided scint_lopsided_of(const ScintScan *scan, bool is_whole_turn) {
     right = fmin(right, fmax(a, b));
   }
   const double near = fmin(left, right), far = fmax(left, right), sense = right > left ? 1 : -1;
-  if (!(is_whole_turn && near > 0 && far > LEAST_RATIO * near))
+  if (!(share_of_turn >= (far > SURE_RATIO * near ? LEAST_SHARE : 1) && near > 0 &&
+        far > LEAST_RATIO * near))
     return (ScintLopsided){.bins = scan->bins};
   double first = 0, last = scan->bins - 1;
   for (const ScintView *view = scan->views; view < scan->views + scan->n_views; view++) {

@@ -13,7 +13,7 @@ typedef struct {
   int bins, first_bin;
 } ScintLopsided;
 
-ScintLopsided scint_lopsided_of(const ScintScan *scan, bool is_whole_turn);
+ScintLopsided scint_lopsided_of(const ScintScan *scan, double share_of_turn);
 
 /* Zeros unless the scan is lopsided. */
 ScintOverlap scint_overlap_of(const ScintLopsided *lopsided, const ScintScan *scan,

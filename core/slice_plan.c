@@ -76,7 +76,7 @@ bool scint_slice_plan(ScintPlan *base, const void *data, GError **error) {
                         base->in.width, base->in.height, size, error) ||
       !plan_planes(plan, settings, error) || !plan_turn(plan, error))
     return false;
-  plan->lopsided = scint_lopsided_of(&plan->orbit.scan, plan->period == 360 && plan->half_fan == 0);
+  plan->lopsided = scint_lopsided_of(&plan->orbit.scan, plan->needed == 360 ? 1 : 0);
   plan->rows = rows_reached(plan);
   plan->filter = settings->filter;
   plan->interval = settings->interval;

@@ -72,7 +72,7 @@ static bool make_plan(ScintPlan *base, const void *data, GError **error) {
   if (!check_settings(settings, error) || !plan_scan(&plan->scan, base, settings, error) ||
       (settings->finds_axis && !scint_axis_check(scan, error)))
     return false;
-  plan->lopsided = scint_lopsided_of(scan, is_fbp && scint_is_whole_turn(scan));
+  plan->lopsided = scint_lopsided_of(scan, is_fbp ? scint_share_of_turn(scan) : 0);
   ScintBackView *views = g_new(ScintBackView, scan->n_views);
   plan->back =
       (ScintBackProjection){settings->transposed ? SCINT_BACK_TRANSPOSED

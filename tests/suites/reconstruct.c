@@ -174,6 +174,9 @@ TEST(a_disc_keeps_its_value_and_place_in_any_scan) {
     g_string_append_printf(clustered, ",%d.00%d", v / 8 * 3, v % 8);
     g_string_append_printf(two_rates, ",%g", v < 400 ? v * 0.05 : 20 + (v - 400) * 2);
   }
+  g_autoptr(GString) holed = g_string_new("bins=46 axis=10 angles=0");
+  for (int v = 8; v < 1440; v++)
+    g_string_append_printf(holed, ",%g", v * 0.25);
   const char *scans[] = {
       "views=90", clustered->str, two_rates->str, "views=135 arc=270",
       "views=181 arc=-360 axis=50.3", uneven->str,
@@ -181,7 +184,7 @@ TEST(a_disc_keeps_its_value_and_place_in_any_scan) {
       "views=180 arc=360 beam=fan source-distance=110 detector-distance=50 detector-offset=4",
       /* The disc overhangs the detector's nearer edge, on either side. */
       "views=180 arc=360 bins=42 axis=6.3", "views=181 arc=-360 bins=42 axis=39",
-      "views=180 arc=360 bins=60 axis=20",
+      "views=180 arc=360 bins=60 axis=20", holed->str,
       "views=180 arc=360 beam=fan source-distance=110 detector-distance=50 bins=44 axis=36.5",
       "views=180 arc=360 beam=fan source-distance=80 bins=50 detector-offset=20",
       "views=130 arc=260 start-angle=200 beam=fan source-distance=110"};
