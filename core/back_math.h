@@ -163,23 +163,26 @@ SCINT_INLINE float scint_row_sample(const ScintImage *image, ScintCrossing bin, 
                        (unsigned)bin.index + 1 < width ? first[1] : 0, bin.fraction);
 }
 
-/* `count` is the deposit's, passed apart so that it can be a constant. */
-SCINT_INLINE float scint_deposit_at(const ScintDeposit *deposit, int count, int column, int line) {
+/* Where a voxel falls on a projection, and what that sample weighs. */
+typedef struct {
+  ScintCrossing bin, row;
+  float weight;
+} ScintImpact;
+
+SCINT_INLINE ScintImpact scint_impact(const ScintDeposit *deposit, int i, int column, int line) {
+  const ScintBackView *view = &deposit->views[i];
   const float x = scint_from_middle(column, deposit->to.width),
-              y = scint_from_middle(line, deposit->to.height);
-  float sum = 0;
-  SCINT_UNROLL
-  for (int i = 0; i < count; i++) {
-    const ScintBackView *view = &deposit->views[i];
-    const ScintImage *from = &deposit->from[i];
-    const float scale = scint_magnification(view, x, y);
-    const ScintCrossing bin = scint_crossing_at(scint_form_at(view->bin, x, y) * scale,
-                                                (float)from->width),
-                        row = scint_crossing_at(scint_form_at(view->row, x, y) * scale,
-                                                (float)from->height);
-    sum += view->gain * scale * scale *
-           scint_between(scint_row_sample(from, bin, row.index),
-                         scint_row_sample(from, bin, row.index + 1), row.fraction);
-  }
-  return sum;
+              y = scint_from_middle(line, deposit->to.height),
+              scale = scint_magnification(view, x, y);
+  const ScintImpact impact = {
+      scint_crossing_at(scint_form_at(view->bin, x, y) * scale, (float)deposit->from[i].width),
+      scint_crossing_at(scint_form_at(view->row, x, y) * scale, (float)deposit->from[i].height),
+      view->gain * scale * scale};
+  return impact;
+}
+
+SCINT_INLINE float scint_impact_sample(const ScintImage *from, ScintImpact at) {
+  return at.weight * scint_between(scint_row_sample(from, at.bin, at.row.index),
+                                   scint_row_sample(from, at.bin, at.row.index + 1),
+                                   at.row.fraction);
 }

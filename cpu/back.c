@@ -80,11 +80,29 @@ void scint_cpu_back_project(ScintQueue *, const ScintBackProjection *back) {
       back_project_tile(back, left, top);
 }
 
+/* In two loops, so that the first is in vectors. */
+SCINT_INLINE void deposit_stretch(const ScintDeposit *deposit, int view, int left, int y) {
+  int bins[TILE], rows[TILE];
+  float across[TILE], down[TILE], weights[TILE];
+  for (int x = 0; x < TILE; x++) {
+    const ScintImpact at = scint_impact(deposit, view, left + x, y);
+    bins[x] = at.bin.index;
+    rows[x] = at.row.index;
+    across[x] = at.bin.fraction;
+    down[x] = at.row.fraction;
+    weights[x] = at.weight;
+  }
+  float *sums = scint_float_at(&deposit->to, left, y);
+  for (int x = 0; x < MIN(TILE, deposit->to.width - left); x++)
+    sums[x] += scint_impact_sample(
+        &deposit->from[view], (ScintImpact){{bins[x], across[x]}, {rows[x], down[x]}, weights[x]});
+}
+
 SCINT_VECTORISED static void deposit_line(const ScintDeposit *shared, int y) {
   const ScintDeposit deposit = *shared;
-  float *line = scint_float_at(&deposit.to, 0, y);
-  for (int x = 0; x < deposit.to.width; x++)
-    line[x] += scint_deposit_at(&deposit, deposit.count, x, y);
+  for (int view = 0; view < deposit.count; view++)
+    for (int left = 0; left < deposit.to.width; left += TILE)
+      deposit_stretch(&deposit, view, left, y);
 }
 
 void scint_cpu_deposit(ScintQueue *, const ScintDeposit *deposit) {

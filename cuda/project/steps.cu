@@ -46,7 +46,11 @@ __global__ void step_values(const __grid_constant__ ScintStep step) {
 template <int COUNT>
 __global__ void deposit_points(const __grid_constant__ ScintDeposit deposit) {
   set_own_points(deposit.to, [&](int x, int y) {
-    return *scint_float_at(&deposit.to, x, y) + scint_deposit_at(&deposit, COUNT, x, y);
+    float sum = *scint_float_at(&deposit.to, x, y);
+    SCINT_UNROLL
+    for (int i = 0; i < COUNT; i++)
+      sum += scint_impact_sample(&deposit.from[i], scint_impact(&deposit, i, x, y));
+    return sum;
   });
 }
 
