@@ -8,7 +8,8 @@ constexpr int MIN_SPLIT_CROSS = 16;
 /* Measured costs, in looks at a table. Those of a table are for each of its entries to an output.
  */
 constexpr double LOAD_COST = 8.0;
-constexpr double DOUBLING_COST = 2.1;
+constexpr double DOUBLING_COST = 1.4;
+constexpr double STACKED_COST = 0.4; /* of a tap below another */
 constexpr double CORE_COST = 26.0;
 constexpr double TILE_SIDE = 64.0;
 
@@ -119,7 +120,7 @@ static double cost(const ScintDecomposition *decomposition) {
   const ScintFootprint *footprint = &decomposition->parts[decomposition->has_core];
   double sum = decomposition->has_core * CORE_COST;
   for (guint i = 0; i < footprint->taps->len; i++)
-    sum += g_array_index(footprint->taps, ScintTap, i).rows;
+    sum += 1 + STACKED_COST * (g_array_index(footprint->taps, ScintTap, i).rows - 1);
   for (guint i = 0; i < footprint->pieces->len; i++) {
     const ScintPiece *piece = &g_array_index(footprint->pieces, ScintPiece, i);
     sum += (1 + (piece->box.width - 1) / TILE_SIDE) * (1 + (piece->box.height - 1) / TILE_SIDE) *
