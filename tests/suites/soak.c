@@ -134,11 +134,17 @@ static void report(const Run *run, int pipelines) {
           run->late.resident / 1e6);
 }
 
-/* On a GPU that keeps up, a lane may still come late in a short run. */
-static void assert_device_memory_is_flat(const Run *run) {
-  const size_t early = run->early.device;
-  fail_unless(run->late.device <= (soak_frames() ? early + early / 4 : 3 * early),
-              "device memory grew from %zu to %zu", early, run->late.device);
+/* A lane is added only when the others are busy, which on a GPU may first happen late. So like runs
+ * are held to the most that any had early on, and short ones to every lane. */
+static void assert_device_memory_is_flat(const Run *runs, size_t count) {
+  size_t early = 0, late = 0;
+  for (size_t i = 0; i < count; i++) {
+    early = MAX(early, runs[i].early.device);
+    late = MAX(late, runs[i].late.device);
+  }
+  g_print("The most device MB in a pipeline: %.2f, %.2f\n", early / 1e6, late / 1e6);
+  fail_unless(late <= (soak_frames() ? early + early / 4 : 3 * early),
+              "device memory grew from %zu to %zu", early, late);
 }
 
 TEST(a_long_run) {
@@ -147,7 +153,7 @@ TEST(a_long_run) {
   prepare(&run, &script, INSPECT, MAX(soak_frames(), 400));
   play(&run, 1);
   report(&run, 1);
-  assert_device_memory_is_flat(&run);
+  assert_device_memory_is_flat(&run, 1);
   /* Less than half of what keeping the smallest frames would take. */
   fail_unless(run.late.heap < run.early.heap + MIN(400L * run.frames, 4 << 20),
               "the heap grew from %zu to %zu", run.early.heap, run.late.heap);
@@ -162,6 +168,6 @@ TEST(sixteen_pipelines_at_once) {
     prepare(&runs[i], &script, elements, MAX(soak_frames() / 1000, 8));
   play(runs, G_N_ELEMENTS(runs));
   report(&runs[0], G_N_ELEMENTS(runs));
-  for (size_t i = 0; soak_frames() && i < G_N_ELEMENTS(runs); i++)
-    assert_device_memory_is_flat(&runs[i]);
+  if (soak_frames())
+    assert_device_memory_is_flat(runs, G_N_ELEMENTS(runs));
 }
